@@ -1,0 +1,47 @@
+"""The command line: a module for each command, and the only code that prints or exits.
+
+Commands reach the library through `annoport.NAME` when they run, so that starting up imports nothing heavy.
+"""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from .convert import convert
+
+app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+app.command()(convert)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"annoport {version('annoport')}")
+        raise typer.Exit
+
+
+@app.callback()
+def annoport(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A treebank, tagger and parser for any language, from translations alone. Start with `annoport demo`."""
+
+
+def main() -> None:
+    # We shard work ourselves. Idle BLAS threads would only slow the start and ignore --threads.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="annoport")
+    except Exception as error:
+        from ..runtime import AnnoportError
+
+        if isinstance(error, MemoryError):
+            sys.exit("error: out of memory; split the input into parts")
+        if isinstance(error, AnnoportError | OSError):
+            sys.exit(f"error: {error}")
+        raise

@@ -1,0 +1,18 @@
+"""Options that mean the same in every command."""
+
+from typing import Annotated
+
+from typer import Option
+
+Output = Annotated[str | None, Option("--output", "-o", metavar="FILE", help="Write here, not to standard output.")]
+Threads = Annotated[int | None, Option(min=1, metavar="N", help="Threads to use. [default: all cores]")]
+Seed = Annotated[int, Option(min=0, metavar="N", help="Seed of all random choices.")]
+Encoding = Annotated[str, Option(metavar="NAME", help="Encoding of the input files.")]
+Format = Annotated[
+    str | None,
+    Option(metavar="NAME", help="Input format: conllu, conll, iob2, txt or tsv. [default: by extension]"),
+]
+OutputFormat = Annotated[str | None, Option(metavar="NAME", help="Output format. [default: by extension, else conllu]")]
+Tokenized = Annotated[bool, Option("--tokenized", help="Plain text is already split into words by spaces.")]
+Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress or notes.")]
+Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]

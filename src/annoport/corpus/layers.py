@@ -1,0 +1,91 @@
+"""Reading and writing a layer of annotation by name, with the marks that tell a draft from gold.
+
+A layer is a CoNLL-U column (`lemma`, `upos`, `xpos`, `feats`, `head`, `deprel`) or the name of a MISC item (`NER`).
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ..runtime.arrays import Bools, Floats, group_sums
+from ..runtime.errors import InputError, excerpt
+from .column import UNKNOWN, Column
+from .corpus import NO_HEAD, Corpus
+
+ENTITIES = "NER"
+LABEL_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel")
+COLUMN_LAYERS = (*LABEL_COLUMNS, "head")
+_HUNDREDTHS = [UNKNOWN, *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
+
+
+def confidence_mark(layer: str) -> str:
+    return f"{layer.capitalize() if layer in COLUMN_LAYERS else layer}Conf"
+
+
+def origin_mark(layer: str) -> str:
+    return f"{layer.capitalize() if layer in COLUMN_LAYERS else layer}From"
+
+
+def labels_of(corpus: Corpus, layer: str) -> Column:
+    return getattr(corpus, layer) if layer in LABEL_COLUMNS else corpus.attribute(layer)
+
+
+def given(corpus: Corpus, layer: str) -> Bools:
+    """The words for which the corpus has a value in this layer."""
+    if layer == "head":
+        return corpus.head != NO_HEAD
+    known = labels_of(corpus, layer).known
+    if layer == "feats":
+        # `_` is both "unknown" and "no features". It is the latter on a tagged word in a sentence with features.
+        has_features = (group_sums(known, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
+        return known | (has_features & corpus.upos.known) | corpus.attribute(confidence_mark(layer)).known
+    return known
+
+
+def confidence_of(corpus: Corpus, layer: str) -> Floats:
+    """The marked confidence of each word's value; NaN where it is unmarked, and so certain if given."""
+    mark = confidence_mark(layer)
+
+    def parse(value: str) -> float:
+        try:
+            if value == UNKNOWN or 0 <= float(value) <= 1:
+                return np.nan if value == UNKNOWN else float(value)
+        except ValueError:
+            pass
+        raise InputError(corpus.name, f"{mark} is {excerpt(value)}; make it a number from 0 to 1, or remove it")
+
+    return corpus.attribute(mark).per_word(parse, np.float32)
+
+
+def with_labels(corpus: Corpus, layer: str, labels: Column) -> Corpus:
+    if layer in LABEL_COLUMNS:
+        changes: dict[str, Any] = {layer: labels}
+        return replace(corpus, **changes)
+    return corpus.with_attributes({layer: labels})
+
+
+def fill(corpus: Corpus, layer: str, values: Column | Any, confidence: Floats) -> Corpus:
+    """Put predicted values (an array for `head`, else a Column) in the gaps of a layer, and mark them."""
+    kept = given(corpus, layer)
+    mark = confidence_mark(layer)
+    marks = Column(np.rint(np.clip(np.nan_to_num(confidence), 0, 1) * 100).astype(np.int32) + 1, _HUNDREDTHS)
+    if isinstance(values, Column):
+        marks.codes[~values.known & (layer != "feats")] = 0
+        corpus = with_labels(corpus, layer, labels_of(corpus, layer).where(kept, values))
+    else:
+        marks.codes[values == NO_HEAD] = 0
+        corpus = replace(corpus, head=np.where(kept, corpus.head, values).astype(np.int32))
+    return corpus.with_attributes({mark: corpus.attribute(mark).where(kept, marks)})
+
+
+def erase(corpus: Corpus, layer: str, words: Bools | None = None) -> Corpus:
+    """Make a layer unknown, marks included, for some words or for all."""
+    kept = np.zeros(corpus.word_count, bool) if words is None else ~words
+    blank = Column.unknown(corpus.word_count)
+    if layer == "head":
+        corpus = replace(corpus, head=np.where(kept, corpus.head, NO_HEAD).astype(np.int32))
+    else:
+        corpus = with_labels(corpus, layer, labels_of(corpus, layer).where(kept, blank))
+    marks = confidence_mark(layer), origin_mark(layer)
+    return corpus.with_attributes({mark: corpus.attribute(mark).where(kept, blank) for mark in marks})

@@ -1,0 +1,114 @@
+"""Light views of a corpus, with CoNLL-U's names. What is unknown is None."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from .column import UNKNOWN, Column
+from .frame import NO_SPACE, Frame, parse_items
+
+if TYPE_CHECKING:
+    from .corpus import Corpus
+
+
+class Token(NamedTuple):
+    """A token as written, covering the words with IDs `first` to `last`."""
+
+    form: str
+    first: int
+    last: int
+    space_after: bool
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Word:
+    corpus: "Corpus"
+    index: int
+
+    def __repr__(self) -> str:
+        return f"<Word {self.id} {self.form!r} {self.upos} {self.deprel} of {self.head}>"
+
+    def _value(self, column: Column) -> str | None:
+        return column[self.index] if column.codes[self.index] else None
+
+    @property
+    def id(self) -> int:
+        return int(self.corpus.ids[self.index])
+
+    @property
+    def form(self) -> str:
+        return self.corpus.form[self.index]
+
+    @property
+    def lemma(self) -> str | None:
+        return self._value(self.corpus.lemma)
+
+    @property
+    def upos(self) -> str | None:
+        return self._value(self.corpus.upos)
+
+    @property
+    def xpos(self) -> str | None:
+        return self._value(self.corpus.xpos)
+
+    @property
+    def feats(self) -> dict[str, str]:
+        return parse_items(self.corpus.feats[self.index])
+
+    @property
+    def head(self) -> int | None:
+        head = int(self.corpus.head[self.index])
+        return head if head >= 0 else None
+
+    @property
+    def deprel(self) -> str | None:
+        return self._value(self.corpus.deprel)
+
+    @property
+    def misc(self) -> dict[str, str]:
+        added = {name: column[self.index] for name, column in self.corpus.attributes.items()}
+        return parse_items(self.corpus.misc[self.index]) | {k: v for k, v in added.items() if v != UNKNOWN}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Sentence:
+    corpus: "Corpus"
+    index: int
+
+    def __repr__(self) -> str:
+        return f"<Sentence {self.text!r}>"
+
+    def __len__(self) -> int:
+        return len(self.word_indices)
+
+    def __getitem__(self, position: int) -> Word:
+        return Word(self.corpus, self.word_indices[position])
+
+    def __iter__(self) -> Iterator[Word]:
+        return (Word(self.corpus, index) for index in self.word_indices)
+
+    @property
+    def word_indices(self) -> range:
+        return range(*self.corpus.sentence_offsets[self.index : self.index + 2].tolist())
+
+    @property
+    def frame(self) -> Frame:
+        return self.corpus.frames[self.index]
+
+    @property
+    def sent_id(self) -> str | None:
+        return self.frame.comment("sent_id")
+
+    @property
+    def text(self) -> str:
+        written = self.frame.comment("text")
+        return written or "".join(token.form + " " * token.space_after for token in self.tokens()).rstrip()
+
+    def tokens(self) -> list[Token]:
+        words, form, misc = self.word_indices, self.corpus.form, self.corpus.misc
+        codes = zip(*(column.codes[words.start : words.stop].tolist() for column in (form, misc)), strict=True)
+        tokens = [Token(form.table[f], i, i, NO_SPACE not in misc.table[m]) for i, (f, m) in enumerate(codes, 1)]
+        for multiword in reversed(self.frame.multiwords):
+            token = Token(multiword.form, multiword.first, multiword.last, NO_SPACE not in multiword.misc)
+            tokens[multiword.first - 1 : multiword.last] = [token]
+        return tokens

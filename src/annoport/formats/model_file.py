@@ -1,0 +1,76 @@
+"""The one model file: a safetensors file of arrays, plus JSON for everything else. Loading runs no code.
+
+A model's state is a nested dict or list of JSON values and NumPy arrays.
+"""
+
+import json
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from ..runtime import InputError, PathLike, atomic_path
+
+State: TypeAlias = dict[str, Any]
+Model = TypeVar("Model")
+
+_HEADER = "annoport"
+_DOCUMENT = "document"
+_ARRAY = "$array"
+
+
+def write_model(path: PathLike, kind: str, version: int, state: State) -> None:
+    arrays: dict[str, Any] = {}
+
+    def set_aside(array: Any) -> Any:
+        if isinstance(array, np.generic):
+            return array.item()
+        arrays[name := f"a{len(arrays)}"] = np.ascontiguousarray(array)
+        return {_ARRAY: [name]}
+
+    document = json.dumps(state, default=set_aside, ensure_ascii=False, separators=(",", ":"))
+    arrays[_DOCUMENT] = np.frombuffer(zlib.compress(document.encode()), np.uint8)
+    # One metadata key only: safetensors writes several in a random order.
+    header = json.dumps({"kind": kind, "version": version, "checksum": _checksum(arrays)})
+    with atomic_path(path) as temporary:
+        temporary.write_bytes(safetensors.numpy.save(arrays, {_HEADER: header}))
+
+
+def read_model(path: PathLike, kind: str, version: int, restore: Callable[[State], Model]) -> Model:
+    """Read a model of this kind. `restore` builds it, and checks with `require` whatever a kernel will trust."""
+    if not Path(path).is_file():
+        raise InputError(path, "no such model file; check its name and folder")
+    try:
+        with safetensors.safe_open(Path(path), "numpy") as file:
+            header = json.loads(file.metadata()[_HEADER])
+            if header["kind"] != kind:
+                raise InputError(path, f"is an annoport {header['kind']} model, but this command needs an {kind} model")
+            if header["version"] > version:
+                raise InputError(path, f"has format version {header['version']}, from a newer annoport; upgrade")
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)
+        require(_checksum(arrays) == header["checksum"], "the checksum differs")
+
+        def put_back(value: State) -> Any:
+            return arrays[value[_ARRAY][0]] if isinstance(value.get(_ARRAY), list) and len(value) == 1 else value
+
+        return restore(json.loads(zlib.decompress(arrays[_DOCUMENT]), object_hook=put_back))
+    except OSError as error:
+        raise InputError(path, f"cannot be read: {error}") from None
+    except (safetensors.SafetensorError, zlib.error, LookupError, TypeError, ValueError, AttributeError) as error:
+        raise InputError(path, f"is not an annoport model, or is damaged ({error}); copy or train it again") from None
+
+
+def require(condition: object, problem: str) -> None:
+    if not condition:
+        raise ValueError(problem)
+
+
+def _checksum(arrays: dict[str, Any]) -> int:
+    checksum = 0
+    for name in sorted(arrays):
+        checksum = zlib.crc32(arrays[name].reshape(-1).view(np.uint8), checksum)
+    return checksum

@@ -1,0 +1,19 @@
+"""Errors, sharded execution, progress and safe file access."""
+
+from .errors import AnnoportError, InputError
+from .executor import Runtime, shard_ranges
+from .files import PathLike, atomic_path, read_lines, refuse_to_overwrite, write_text
+from .progress import Progress
+
+__all__ = [
+    "AnnoportError",
+    "InputError",
+    "PathLike",
+    "Progress",
+    "Runtime",
+    "atomic_path",
+    "read_lines",
+    "refuse_to_overwrite",
+    "shard_ranges",
+    "write_text",
+]

@@ -1,0 +1,24 @@
+"""The one way in which a function becomes machine code."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Reordering lets sums vectorize. Infinities and NaNs keep their meaning.
+_FAST_MATH = {"reassoc", "contract", "arcp", "nsz"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first call, release the GIL, and cache on disk.
+
+    Numba caches beside the source or, where that is read-only, in the user's cache folder. It notices edits to a
+    kernel's own file only: after changing a kernel that another file calls, run `make clean`.
+    """
+    options = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
+    try:
+        return cast(Function, numba.njit(function, cache=True, **options))
+    except RuntimeError:  # No folder at all is writable.
+        return cast(Function, numba.njit(function, **options))

@@ -1,0 +1,69 @@
+"""Word breaks for any script, with no training."""
+
+import unicodedata
+
+import regex
+from icu4py.breakers import WordBreaker
+
+# Marks a break that has no space. No reader lets this character through.
+BREAK = "\0"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d_]--[{UNSPACED}]]"
+_TOKEN = regex.compile(
+    rf"""
+      (?:https?://|www\.)[!-~]*[A-Za-z0-9/]
+    | [A-Za-z0-9][A-Za-z0-9._+\-]{{0,63}}@[A-Za-z0-9\-]+(?:\.[A-Za-z0-9\-]+)+
+    | (?P<unspaced>[[{UNSPACED}]&&[\p{{L}}\p{{M}}]][[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]\p{{M}}]*)
+    | (?:[\p{{Lu}}\p{{Ll}}]\.){{2,}}
+    | \p{{Nd}}+(?:[.,:]\p{{Nd}}+)+
+    | \p{{Nd}}+(?=[\-‐]\p{{Nd}})
+    | ['’]?{_LETTER}+(?:(?:['’\-‐‑·״]|:(?=\p{{Ll}})(?<=[\p{{Lu}}\d]:)){_LETTER}+)*['’]?
+    | \.{{2,}} | …+ | -{{2,}} | —+ | [!?]+
+    | \X
+    """,
+    regex.VERBOSE | regex.VERSION1,
+)
+_UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
+# Soft hyphens, byte order marks, word joiners and direction marks shape a page, not a word.
+_INVISIBLE = regex.compile(r"[\xad\ufeff\u2060\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = regex.compile(r"\p{Cc}")
+_EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;:!?])['‘](?=\w))|(?<=\S)['’](?!\w)")
+
+
+def clean(segment: str) -> str:
+    """Composed accents and no invisible characters. A zero-width space becomes a `BREAK`."""
+    if not segment.isprintable():
+        segment = _CONTROL.sub(" ", _INVISIBLE.sub("", segment)).replace("\u200b", BREAK)
+    return unicodedata.normalize("NFC", segment)
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether the character's script is written without spaces between words."""
+    return bool(_UNSPACED_CHARACTER.match(character))
+
+
+def detach_quotes(segment: str) -> str:
+    """Break single quotation marks off their words. An apostrophe with no partner is a letter (`'t`, `ka'`)."""
+    if "'" not in segment and "‘" not in segment:
+        return segment
+    cuts, opening = [0], None
+    for mark in _EDGE_APOSTROPHE.finditer(segment):
+        if mark["opens"]:
+            opening = mark.end()
+        elif opening is not None:
+            cuts += [opening, mark.start()]
+            opening = None
+    return BREAK.join(segment[start:stop] for start, stop in zip(cuts, [*cuts[1:], None], strict=True))
+
+
+def split_chunk(chunk: str) -> list[str]:
+    """The tokens of a run of characters that has no spaces."""
+    tokens: list[str] = []
+    for piece in chunk.split(BREAK):
+        for match in _TOKEN.finditer(piece):
+            if match["unspaced"]:
+                tokens.extend(WordBreaker(match[0], "und"))  # ICU's dictionaries know these scripts' words.
+            else:
+                tokens.append(match[0])
+    return tokens

@@ -1,0 +1,1 @@
+"""A module for each job that `import annoport` exposes."""

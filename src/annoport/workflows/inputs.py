@@ -1,0 +1,40 @@
+"""What the public functions accept as a text."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from .. import formats
+from ..corpus import Corpus, Text
+from ..runtime import InputError, PathLike
+from ..segmentation import Rules, split_on_spaces, split_text
+
+TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
+"""A file name, a list of segments, or something already read."""
+
+
+@dataclass(frozen=True)
+class Reader:
+    """The reading options that all commands share."""
+
+    format: str | None = None
+    encoding: str = "utf-8"
+    tokenized: bool = False
+
+    def read(self, text: TextLike, name: str = "the text") -> Text | Corpus:
+        """Read a file, or wrap a list of segments under `name`. No words are split."""
+        if isinstance(text, Text | Corpus):
+            return text
+        if isinstance(text, str | os.PathLike):
+            return formats.read(text, format=self.format, encoding=self.encoding)
+        segments = list(text)
+        if not all(isinstance(segment, str) for segment in segments):
+            raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
+        return Text(segments, name=name)
+
+    def words(self, text: Text | Corpus, rules: Rules | None = None) -> Corpus:
+        """Split a text into words, unless it has them."""
+        if isinstance(text, Corpus):
+            return text
+        return split_on_spaces(text) if self.tokenized else split_text(text, rules)
