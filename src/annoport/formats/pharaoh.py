@@ -1,0 +1,42 @@
+"""Pharaoh links: a line for each pair, with zero-based `i-j`, source first. Gold files mark possible links `i?j`."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..corpus import Links
+from ..runtime import InputError, PathLike, read_lines, shard_ranges
+from ..runtime.arrays import offsets_of
+from ..runtime.errors import excerpt
+from ..runtime.files import display_name
+
+POSSIBLE = 0.5  # The weight of a link that is marked possible; a sure one has 1.
+_LINK = re.compile(r"[0-9]{1,9}[-?p][0-9]{1,9}")
+_LINE = re.compile(rf"(?:\s*+{_LINK.pattern}(?!\S))*+\s*")
+_MARKS = re.compile(r"[-?p]")
+
+
+def read(path: PathLike, encoding: str = "utf-8") -> Links:
+    return parse(read_lines(path, encoding), display_name(path))
+
+
+def parse(lines: list[str], name: str) -> Links:
+    for number, line in enumerate(lines, 1):
+        if not _LINE.fullmatch(line):
+            found = next(link for link in line.split() if not _LINK.fullmatch(link))
+            raise InputError(name, f"expected links such as 0-0 1-2, but found {excerpt(found)}", number)
+    text = " ".join(lines)
+    cells = np.array(_MARKS.sub(" ", text).split(), np.int32).reshape(-1, 2)
+    weight = np.where(np.array(_MARKS.findall(text), "U1") == "-", 1, POSSIBLE).astype(np.float32)
+    return Links(offsets_of([len(line.split()) for line in lines]), cells[:, 0].copy(), cells[:, 1].copy(), weight)
+
+
+def render(links: Links) -> Iterator[str]:
+    """Every link as `i-j`, whatever its weight."""
+    for first, last in shard_ranges(links.offsets, 200_000):
+        own = slice(links.offsets[first], links.offsets[last])
+        cells, codes = np.unique(links.source[own].astype(np.int64) << 32 | links.target[own], return_inverse=True)
+        spelled = np.array([f"{cell >> 32}-{cell & 0xFFFFFFFF}" for cell in cells.tolist()], object)[codes].tolist()
+        bounds = (links.offsets[first : last + 1] - own.start).tolist()
+        yield "".join(" ".join(spelled[bounds[i] : bounds[i + 1]]) + "\n" for i in range(last - first))
