@@ -3,9 +3,9 @@
 import numpy as np
 import regex
 
-from ..corpus import Corpus
+from ..corpus import Column, Corpus
 from ..corpus.frame import NO_SPACE
-from ..runtime.arrays import Bools
+from ..runtime.arrays import Bools, offsets_of
 
 # Raw text that runs on for longer than this is cut at its best pause.
 MAX_RAW_SENTENCE = 150
@@ -15,9 +15,13 @@ _TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…།]+|(?:\p{L}\.){2,}|\p{L}
 _BARE_TERMINAL = regex.compile(r"[\p{Sentence_Terminal}…།]+")
 _CLOSER = regex.compile(r"[\p{Pe}\p{Pf}\p{Pi}\"']+")
 _CLOSER_ONLY = regex.compile(r"[\p{Pe}”’]+")
-_CONTINUES = regex.compile(r"[\p{Ll},;:，、；]|[\p{Sentence_Terminal}…]")
+_LONE_CLOSER = regex.compile(r"[\p{Pe}”’»›]+")
+_ALPHANUMERIC = regex.compile(r"[\p{L}\p{N}]")
+_SHORT_WORD = regex.compile(r"\p{LC}{1,3}|\p{Lu}\p{Ll}{3}")
+# Georgian letters count as lower case, but its sentences begin with them.
+_CONTINUES = regex.compile(r"[[\p{Ll}--\p{Georgian}];:，、；،\p{Sentence_Terminal}…]|,(?!,)", regex.VERSION1)
 _ABBREVIATION = regex.compile(r"\p{Lu}|\d{1,2}|[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]{1,3}")
-_NEEDS_NO_SPACE = regex.compile(r"[。！？｡।॥።]")
+_NEEDS_NO_SPACE = regex.compile(r"[。！？｡।॥።။។]")
 _THAI = regex.compile(r"[\p{Thai}\p{Lao}]")
 _PAUSES = {**dict.fromkeys(";:；：؛", 3), **dict.fromkeys(",，、،", 2)}
 
@@ -29,26 +33,45 @@ def space_after(words: Corpus) -> Bools:
 def possible_ends(words: Corpus) -> tuple[Bools, Bools]:
     """Where a sentence can end (after final punctuation and what closes around it), and where it likely does."""
     form, spaced = words.form, space_after(words)
-    terminal, bare, closer, closer_only, continues, abbreviation, wide = (
-        form.per_word(lambda word, test=test: bool(test(word)), bool)  # type: ignore[misc]
-        for test in (
-            *(_TERMINAL.fullmatch, _BARE_TERMINAL.fullmatch, _CLOSER.fullmatch, _CLOSER_ONLY.fullmatch),
-            *(_CONTINUES.match, _ABBREVIATION.fullmatch, _NEEDS_NO_SPACE.match),
-        )
-    )
+    offsets = words.segment_word_offsets
+    terminals = np.flatnonzero(form.per_word(lambda word: bool(_TERMINAL.fullmatch(word)), bool))
+    segments = np.searchsorted(offsets, terminals, "right") - 1
+    worded_before = offsets_of(form.per_word(lambda word: bool(_ALPHANUMERIC.search(word)), bool))
+    quotes_before = offsets_of(form.isin('"'))
     possible, likely = np.zeros((2, words.word_count), bool)
-    stops = words.segment_word_offsets[np.searchsorted(words.segment_word_offsets, np.flatnonzero(terminal), "right")]
-    for word, stop in zip(np.flatnonzero(terminal).tolist(), stops.tolist(), strict=True):
-        end = word
-        while end + 1 < stop and not spaced[end] and (closer_only if wide[word] else closer)[end + 1]:
+    for word, start, stop in zip(
+        *(a.tolist() for a in (terminals, offsets[segments], offsets[segments + 1])), strict=True
+    ):
+        end, wide = word, bool(_NEEDS_NO_SPACE.match(form[word]))
+        while end + 1 < stop:
+            following = form[end + 1]
+            if spaced[end]:
+                closes = spaced[end + 1] and _LONE_CLOSER.fullmatch(following)
+            elif wide and not spaced[end + 1]:
+                # With no space on either side, only counting tells whether a straight quotation mark closes.
+                is_open = following == '"' and (quotes_before[end + 1] - quotes_before[start]) % 2
+                closes = is_open or _CLOSER_ONLY.fullmatch(following)
+            else:
+                closes = _CLOSER.fullmatch(following)
+            if not closes:
+                break
             end += 1
-        if end + 1 < stop and form[end + 1] == "»" and spaced[end + 1]:  # A closing guillemet may follow a space.
-            end += 1
-        if end + 1 < stop and (spaced[end] or wide[word]):
+        # Punctuation alone is no sentence.
+        if (spaced[end] or wide) and worded_before[start] < worded_before[end + 1] < worded_before[stop]:
             possible[end] = True
-            shortened = form[word] == "." and abbreviation[word - 1] and not spaced[word - 1]
-            likely[end] = bare[word] and not continues[end + 1] and not shortened
+            shortened = form[word] == "." and not spaced[word - 1] and _is_shortened(form, word - 1, stop)
+            goes_on = shortened or _CONTINUES.match(form[end + 1])
+            likely[end] = not goes_on and bool(_BARE_TERMINAL.fullmatch(form[word]))
     return possible, likely
+
+
+def _is_shortened(form: Column, word: int, stop: int) -> bool:
+    """Whether the full stop after a word marks an abbreviation or an ordinal: `Dr. Li`, `ca. 40`, `z. B.`, `3. Mai`."""
+    if _ABBREVIATION.fullmatch(form[word]):
+        return True
+    if _SHORT_WORD.fullmatch(form[word]) and form[word + 2][0].isdigit():
+        return True
+    return len(form[word]) == len(form[word + 2]) == 1 and word + 3 < stop and form[word + 3] == "."
 
 
 def clause_ends(words: Corpus) -> Bools:

@@ -9,7 +9,9 @@ from icu4py.breakers import WordBreaker
 BREAK = "\0"
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
-_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d_]--[{UNSPACED}]]"
+# Unicode does not call these letters, but spelling does: joiners, tone marks, and a font's private characters.
+_LIKE_LETTERS = r"\u200c\u200d\u180e\u02c2-\u02ff\ua700-\ua721\ua789\ua78a\p{Co}׳՚՛՜՞_"
+_LETTER = rf"[[\p{{L}}\p{{M}}\p{{N}}{_LIKE_LETTERS}]--[{UNSPACED}]]"
 _TOKEN = regex.compile(
     rf"""
       (?:https?://|www\.)[!-~]*[A-Za-z0-9/]
@@ -18,8 +20,10 @@ _TOKEN = regex.compile(
     | (?:[\p{{Lu}}\p{{Ll}}]\.){{2,}}
     | \p{{Nd}}+(?:[.,:]\p{{Nd}}+)+
     | \p{{Nd}}+(?=[\-‐]\p{{Nd}})
-    | ['’]?{_LETTER}+(?:(?:['’\-‐‑·״]|:(?=\p{{Ll}})(?<=[\p{{Lu}}\d]:)){_LETTER}+)*['’]?
-    | \.{{2,}} | …+ | -{{2,}} | —+ | [!?]+
+    | `` | '' | ,,(?=\w)
+    | ['’]?{_LETTER}+(?:(?:['’‘`´\-‐‑·״]|:(?=\p{{Ll}})){_LETTER}+)*(?:['’](?!')|[་༌])?
+    | \.{{2,}} | …+ | -{{2,}} | —+ | ―+ | [!?]+
+    | \p{{Regional_Indicator}}{{1,2}}  # \X would count back through a whole run of flags for each one.
     | \X
     """,
     regex.VERBOSE | regex.VERSION1,
@@ -28,7 +32,7 @@ _UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 # Soft hyphens, byte order marks, word joiners and direction marks shape a page, not a word.
 _INVISIBLE = regex.compile(r"[\xad\ufeff\u2060\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 _CONTROL = regex.compile(r"\p{Cc}")
-_EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;:!?])['‘](?=\w))|(?<=\S)['’](?!\w)")
+_EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;:!?'])['‘](?=\w))|(?<=\S)['’](?!\w)")
 
 
 def clean(segment: str) -> str:
