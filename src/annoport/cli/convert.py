@@ -16,17 +16,20 @@ def convert(
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
 ) -> None:
-    """Convert a text or corpus to another format. Raw text is split into words if the format needs them.
+    """Convert a text, corpus or .links file. Raw text is split into words if the new format needs them.
 
     \b
     Example:
       annoport convert genesis.tsv genesis.conllu.gz
     """
     from ..formats import render
+    from ..workflows.convert import render_links
 
     file = file_or_none(output)
     content = annoport.convert(
         text, file, format=format, output_format=output_format, encoding=encoding, tokenized=tokenized
     )
     if file is None:
-        print_chunks(render(content, output_format or "conllu"))
+        print_chunks(
+            render_links(content) if isinstance(content, annoport.Links) else render(content, output_format or "conllu")
+        )

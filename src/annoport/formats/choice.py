@@ -23,8 +23,18 @@ FORMATS = {
     "txt": Format(plain.parse_lines, plain.render_lines, has_words=False),
     "tsv": Format(plain.parse_keyed, plain.render_keyed, has_words=False),
 }
+LINKS = "links"  # Pharaoh links are neither a text nor a corpus. See `pharaoh`.
 # Reading one of these as lines of text would give nonsense without any error.
-_FOREIGN = {"csv", "xlsx", "xls", "docx", "doc", "odt", "rtf", "pdf", "json", "jsonl", "xml", "tmx", "usfm", "sfm"}
+_FOREIGN = {
+    *("csv", "xlsx", "xls", "ods", "docx", "doc", "odt", "rtf", "pdf", "epub", "html", "htm", "json", "jsonl", "xml"),
+    *("tmx", "xliff", "xlf", "usfm", "sfm", "usx", "eaf", "flextext", "srt", "vtt", "zip", "tar", "bz2", "zst"),
+}
+
+
+def extension_of(path: PathLike) -> str:
+    """The extension in lower case, without its dot, under any `.gz` or `.xz`."""
+    name = Path(str(path).lower())
+    return (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix[1:]
 
 
 def format_of(path: PathLike, format: str | None = None, default: str = "txt") -> str:
@@ -33,8 +43,9 @@ def format_of(path: PathLike, format: str | None = None, default: str = "txt") -
         if format not in FORMATS:
             raise AnnoportError(f"{format!r} is not a format; choose from {', '.join(FORMATS)}")
         return format
-    name = Path(str(path).lower())
-    extension = (name.with_suffix("") if name.suffix in COMPRESSED_SUFFIXES else name).suffix[1:]
+    extension = extension_of(path)
+    if extension == LINKS:
+        raise InputError(path, f"is named as a file of links, where a text is needed; use .{', .'.join(FORMATS)}")
     if extension in _FOREIGN:
         raise InputError(path, f".{extension} is not a supported format; use one of .{', .'.join(FORMATS)}")
     return extension if extension in FORMATS else default

@@ -62,18 +62,21 @@ def parse(lines: list[str], name: str) -> Corpus:
 
 def _read_other_row(line: str, words: int, multiwords: list[Multiword], empty_nodes: list[tuple[int, str]]) -> None:
     """Take a multiword token or an empty node that follows `words` words."""
-    fields = line.split("\t")
+    fields = [field.strip(" ") for field in line.split("\t")]
     if len(fields) != len(_FIELDS):
         raise ValueError(f"expected 10 columns with tabs between them, but found {len(fields)} in {excerpt(line)}")
+    if "" in fields:
+        raise ValueError(f"{_FIELDS[fields.index('')].upper()} is empty; write _ where there is no value")
     if match := _RANGE.fullmatch(fields[0]):
         first, last = int(match[1]), int(match[2])
         if first != words + 1 or last < first or (multiwords and multiwords[-1].last >= first):
             raise ValueError(f"the range {fields[0]} must stand just before its words, and overlap no other range")
         multiwords.append(Multiword(first, last, fields[1], fields[9], "\t".join(fields[2:9])))
     elif (match := _EMPTY_NODE.fullmatch(fields[0])) and int(match[1]) == words:
-        empty_nodes.append((words, line))
+        empty_nodes.append((words, "\t".join(fields)))
     else:
-        raise ValueError(f"expected the ID {words + 1} but found {excerpt(fields[0])}; number the words 1, 2, 3, …")
+        found = excerpt(line.partition("\t")[0])
+        raise ValueError(f"expected the ID {words + 1} but found {found}; number the words 1, 2, 3, …")
 
 
 def _read_columns(rows: list[str], row_lines: list[int], name: str) -> dict[str, Any]:

@@ -34,6 +34,8 @@ def _parse(lines: list[str], name: str, numbered: bool) -> Corpus:
             if numbered and line.startswith("#"):
                 comments.append(line)
                 continue
+            if line.startswith("-DOCSTART-"):  # The CoNLL 2003 mark between documents is not a word.
+                continue
             try:
                 rows.append(_cells(line, len(rows) - before + 1 if numbered else None))
             except ValueError as problem:

@@ -1,16 +1,27 @@
 """Plain text, a segment a line, and keyed text, `key TAB text`."""
 
+import re
 from collections.abc import Iterator
 
 from ..corpus import Corpus, Text
 from ..runtime import InputError
 from ..runtime.errors import excerpt
 
+_SAMPLE = 20
+_KEYED_LINE = re.compile(r"(?:\S+ ){0,3}(?=\S*\d)\S+\t[^\t]+")
+_TAGGED_LINE = re.compile(r"[^\t]+\t(?:O|[BI]-\S+)")
+_PROSE = re.compile(r"(?!.*\d)(?:(?:\S+ ){3}.*|.*[.?!。？！।])")
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+
 
 def parse_lines(lines: list[str], name: str) -> Text:
-    for number, line in enumerate(lines[:20], 1):
+    for number, line in enumerate(lines[:_SAMPLE], 1):
         if line.startswith("1\t") and line.count("\t") == 9:
             raise InputError(name, "this is CoNLL-U, not plain text; name it .conllu or use --format conllu", number)
+    sample = [line.rstrip() for line in lines[:_SAMPLE] if line.strip()]
+    for layout, kind, format in ((_TAGGED_LINE, "entity tags", "conll"), (_KEYED_LINE, "keys", "tsv")):
+        if len(sample) > 2 and all(layout.fullmatch(line) for line in sample):
+            raise InputError(name, f"has a column of {kind}; name it .{format} or use --format {format}")
     return Text(lines, name=name)
 
 
@@ -20,7 +31,7 @@ def parse_keyed(lines: list[str], name: str) -> Text:
         if not line.strip():
             continue
         key, tab, text = line.partition("\t")
-        key, text = key.strip(), text.strip()
+        key, text = " ".join(key.split()), text.strip()
         if not tab or not key:
             raise InputError(name, f"expected a key, a tab and the text, but found {excerpt(line)}", number)
         if "\t" in text:
@@ -30,7 +41,25 @@ def parse_keyed(lines: list[str], name: str) -> Text:
             raise InputError(name, problem, number)
         line_of_key[key] = number
         segments.append(text)
-    return Text(segments, list(line_of_key), name)
+    keys = list(line_of_key)
+    if _quoted_by_spreadsheet(keys, segments):
+        keys, segments = list(map(_unquoted, keys)), list(map(_unquoted, segments))
+    prose = [key for key in keys[:_SAMPLE] if _PROSE.fullmatch(key)]
+    if 2 * len(prose) > len(keys[:_SAMPLE]):
+        problem = f"the first column holds text, such as {excerpt(prose[0])}; put a key first and the text second"
+        raise InputError(name, problem)
+    return Text(segments, keys, name)
+
+
+def _quoted_by_spreadsheet(keys: list[str], segments: list[str]) -> bool:
+    """Whether all quotation marks follow CSV's rules, and some can be nothing else: around a key, or doubled."""
+    quoted = [cell for cell in (*keys, *segments) if '"' in cell]
+    telling = any('"' in key for key in keys) or any('""' in cell[1:-1] for cell in quoted)
+    return telling and all(map(_QUOTED.fullmatch, quoted))
+
+
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"').strip() if cell.startswith('"') else cell
 
 
 def render_lines(text: Text) -> Iterator[str]:

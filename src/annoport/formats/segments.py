@@ -1,12 +1,14 @@
 """Recording in sentence comments which segment each sentence belongs to, and reading that back."""
 
+import unicodedata
 from dataclasses import replace
 from itertools import groupby, pairwise
 
 import numpy as np
 
-from ..corpus import Corpus
+from ..corpus import UNKNOWN, Corpus
 from ..corpus.corpus import SEGMENT_COMMENT
+from ..corpus.frame import NO_SPACE
 from ..runtime.arrays import offsets_of
 
 # Segments that have positions in place of keys are written as `# segment = 17/300`, so that empty ones survive.
@@ -15,11 +17,15 @@ _MAX_POSITIONS = 10**8
 
 def with_sentence_comments(corpus: Corpus) -> Corpus:
     """Add what a sentence lacks of `sent_id`, `text` and, where it says something, `segment`."""
+    corpus = _agreeing_with_text_comments(corpus)
     recorded = corpus.keys is not None or corpus.texts is not None or bool((np.diff(corpus.segment_offsets) != 1).any())
     taken = {frame.comment("sent_id") for frame in corpus.frames}
     frames = []
     for index in range(corpus.segment_count):
-        key, sentences = corpus.segment_key(index), corpus.segment(index)
+        key, sentences = (
+            unicodedata.normalize("NFC", " ".join(corpus.segment_key(index).split())),
+            corpus.segment(index),
+        )
         for number, sentence in enumerate(sentences, 1):
             frame = sentence.frame
             if frame.comment("sent_id") is None:
@@ -34,6 +40,46 @@ def with_sentence_comments(corpus: Corpus) -> Corpus:
                 frame = frame.with_comment("text", sentence.text)
             frames.append(frame)
     return replace(corpus, frames=frames)
+
+
+def _agreeing_with_text_comments(corpus: Corpus) -> Corpus:
+    """Add `SpaceAfter=No` as `# text` shows. A text that the tokens do not spell is kept as `# text_orig`."""
+    frames, joined = list(corpus.frames), np.zeros(corpus.word_count, bool)
+    for sentence in corpus:
+        frame = sentence.frame
+        if (text := frame.comment("text")) is None:
+            continue
+        tokens = sentence.tokens()
+        spaces = _spaces_between([token.form for token in tokens], text)
+        if spaces is None:
+            others = tuple(line for line in frame.comments if line[1:].partition("=")[0].strip() != "text")
+            frames[sentence.index] = frame._replace(comments=others).with_comment("text_orig", text)
+            continue
+        unmarked = {token.first for token, space in zip(tokens, spaces, strict=False) if token.space_after > space}
+        if unmarked:
+            multiwords = (m._replace(misc=_no_space(m.misc)) if m.first in unmarked else m for m in frame.multiwords)
+            frames[sentence.index] = frame._replace(multiwords=tuple(multiwords))
+            for word in unmarked.difference(multiword.first for multiword in frame.multiwords):
+                joined[sentence.word_indices[word - 1]] = True
+    misc = corpus.misc.map(_no_space).where(joined, corpus.misc).compact() if joined.any() else corpus.misc
+    return replace(corpus, frames=frames, misc=misc)
+
+
+def _spaces_between(forms: list[str], text: str) -> list[bool] | None:
+    """Whether a space follows each form but the last; None if the forms do not spell the text."""
+    spaces, position = [], 0
+    for form in forms:
+        if not text.startswith(form, position):
+            return None
+        position = end = position + len(form)
+        while text[position : position + 1].isspace():
+            position += 1
+        spaces.append(position > end)
+    return spaces[:-1] if position == len(text) else None
+
+
+def _no_space(misc: str) -> str:
+    return NO_SPACE if misc == UNKNOWN else f"{misc}|{NO_SPACE}"
 
 
 def with_recorded_segments(corpus: Corpus) -> Corpus:

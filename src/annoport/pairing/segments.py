@@ -1,5 +1,6 @@
 """Pairing segments by key or by position."""
 
+import unicodedata
 from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
@@ -28,8 +29,7 @@ def pair_segments(source: Text | Corpus, target: Text | Corpus) -> Pairing:
     source_keys, target_keys = _key_lists(source), _key_lists(target)
     for ours, theirs in product(source_keys, target_keys):
         if not (_is_running(ours) and _is_running(theirs)):
-            index = {key: position for position, key in enumerate(ours)}
-            best = max(best, [(index[key], position) for position, key in enumerate(theirs) if key in index], key=len)
+            best = max(best, _common_keys(ours, theirs), key=len)
     if best:
         matched = np.array(best)
         return Pairing(matched[:, 0], matched[:, 1], "key")
@@ -43,6 +43,17 @@ def pair_segments(source: Text | Corpus, target: Text | Corpus) -> Pairing:
             advice = f"they have no key in common (their first are {examples}), so write the keys alike"
         raise AnnoportError(f"{source.name} has {filled[0]} segments but {target.name} has {filled[1]}; {advice}")
     return Pairing(np.arange(max(filled)), np.arange(max(filled)), "position")
+
+
+def _common_keys(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[int, int]]:
+    """Letter case and spacing are ignored, unless they alone tell two keys of one text apart."""
+    loose = [
+        [unicodedata.normalize("NFC", " ".join(key.casefold().split())) for key in keys] for keys in (ours, theirs)
+    ]
+    if all(len(set(keys)) == len(keys) for keys in loose):
+        ours, theirs = loose
+    index = {key: position for position, key in enumerate(ours)}
+    return [(index[key], position) for position, key in enumerate(theirs) if key in index]
 
 
 def _key_lists(text: Text | Corpus) -> list[Sequence[str]]:

@@ -28,7 +28,7 @@ def display_name(path: PathLike) -> str:
 def read_lines(path: PathLike, encoding: str = "utf-8") -> list[str]:
     """The lines of a plain or compressed file, or of standard input for `-`.
 
-    Only LF and CRLF end a line (CR too, in a file with no LF), so no stray character can shift later lines.
+    Only LF and CRLF end a line (CR too, in a file with no inner LF), so no stray character can shift later lines.
     """
     name = display_name(path)
     data = _read_bytes(path)
@@ -44,8 +44,12 @@ def read_lines(path: PathLike, encoding: str = "utf-8") -> list[str]:
         problem = "found a NUL character; if this is UTF-16 text, use --encoding utf-16"
         raise InputError(name, problem, text.count("\n", 0, text.index("\0")) + 1)
     # Files that were joined with `cat` have byte order marks at the start of inner lines too.
-    text = text.lstrip("\ufeff").replace("\n\ufeff", "\n").replace("\r\n", "\n")
-    lines = text.split("\n" if "\n" in text else "\r")
+    text = text.lstrip("\ufeff").replace("\n\ufeff", "\n")
+    if text.find("\n") in (-1, len(text) - 1):
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    lines = text.split("\n")
+    if "\r" in text:
+        lines = [line.rstrip("\r") for line in lines]
     return lines if lines[-1] else lines[:-1]
 
 
@@ -62,7 +66,7 @@ def _read_bytes(path: PathLike) -> bytearray:
     except FileNotFoundError:
         raise InputError(path, "no such file; check its name and folder") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
-        raise InputError(path, f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+        raise InputError(display_name(path), f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
     return data
 
 

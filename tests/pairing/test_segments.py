@@ -1,0 +1,51 @@
+import pytest
+from support import parse_conllu
+
+from annoport import AnnoportError, Corpus, Text
+from annoport.pairing import pair, pair_segments
+
+
+def keyed(*keys):
+    return Text(["text"] * len(keys), keys)
+
+
+def commented(*comments):
+    return parse_conllu("".join(f"{lines}\n1" + "\t_" * 9 + "\n\n" for lines in comments))
+
+
+def pairs(source, target):
+    pairing = pair_segments(source, target)
+    return list(zip(pairing.source_segments.tolist(), pairing.target_segments.tolist(), strict=True)), pairing.paired_by
+
+
+def test_common_keys_pair_in_the_order_of_the_target():
+    assert pairs(keyed("a", "b", "c"), keyed("c", "x", "a")) == ([(2, 0), (0, 2)], "key")
+
+
+def test_case_and_spacing_matter_only_where_they_tell_keys_apart():
+    assert pairs(keyed("GEN 1:1", "GEN 1:2"), keyed("Gen  1:2")) == ([(1, 0)], "key")
+    assert pairs(keyed("a", "A"), keyed("A", "a")) == ([(1, 0), (0, 1)], "key")
+
+
+def test_the_comment_that_matches_most_is_the_key():
+    source = commented("# sent_id = a\n# parallel_id = p/1", "# sent_id = b\n# parallel_id = p/2")
+    target = commented("# sent_id = a\n# parallel_id = p/2", "# sent_id = y\n# parallel_id = p/1")
+    assert pairs(source, target) == ([(1, 0), (0, 1)], "key")
+    assert pairs(source, keyed("b")) == ([(1, 0)], "key")
+
+
+def test_running_numbers_are_positions_but_numbers_with_gaps_are_keys():
+    assert pairs(keyed("0", "1"), keyed("1", "2")) == ([(0, 0), (1, 1)], "position")
+    assert pairs(keyed("1", "2", "3"), keyed("1", "3")) == ([(0, 0), (2, 1)], "key")
+    with pytest.raises(AnnoportError, match="has 3 segments but the text has 2"):
+        pairs(keyed("1", "2", "3"), keyed("1", "2"))
+
+
+def test_blank_lines_at_the_end_count_only_opposite_words():
+    assert pairs(Text(["a", "", " "]), Text(["x"])) == ([(0, 0)], "position")
+    assert pair(Corpus.of_words([["a"], []]), Corpus.of_words([["x"], ["y"]])).unpaired()[1].tolist() == [1]
+
+
+def test_unequal_texts_with_unlike_keys_show_both():
+    with pytest.raises(AnnoportError, match=r"no key in common.*'GEN 1:1' and 'Genesis 1\.1'"):
+        pairs(keyed("GEN 1:1", "GEN 1:2"), keyed("Genesis 1.1"))
