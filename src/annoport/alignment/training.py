@@ -1,0 +1,108 @@
+"""The passes over a text that estimate its `Statistics`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus import Links
+from ..runtime import Runtime
+from ..runtime.arrays import Floats, Ints
+from .bitext import Batch, Bitext, PackedLinks
+from .candidates import find_candidates
+from .classifier import Classifier
+from .lattice import Lattice, fill_lattice
+from .linksets import merged
+from .statistics import Statistics, Tally
+
+SMALL = 2_000_000  # Cells, in about 4,000 pairs of sentences.
+_GROWTH = 6
+_AGREEMENT_SHARE = 0.3  # Keeps alive the links that the classifier doubts for now.
+
+
+class Pass(NamedTuple):
+    stride: int  # The pass reads every `stride`th piece.
+    beam: float | None  # None before there is an HMM.
+    least: float  # The weight of the weakest link that is counted.
+    classifier: Classifier | None = None  # Weighs the links, in place of the two directions' agreement.
+
+
+def plan(cells: int, classifier: Classifier | None) -> list[Pass]:
+    """A large text is learned from a growing sample, since its common words need only a small part of it.
+
+    With a classifier, spend the time that it takes to count the classifier's own links in the last passes.
+    """
+    stride = -(-cells // SMALL) or 1
+    if stride == 1:
+        passes = [Pass(1, None, 0.002)] * 4 + [Pass(1, 1e-3, 0.01)] * 4
+        return passes + [Pass(1, 1e-3, 0.01, classifier)] * (2 if classifier else 0)
+    stride = -(-2 * cells // SMALL)
+    passes = [Pass(stride, None, 0.003)] * 3 + [Pass(stride, 3e-3, 0.03)] * 2
+    while stride > 1:
+        stride = round(stride / _GROWTH) or 1
+        passes.append(Pass(stride, 3e-3, 0.05))
+    return passes + ([Pass(1, 1e-3, 0.02), Pass(1, 1e-3, 0.02, classifier)] if classifier else [])
+
+
+def distinct_pieces(bitext: Bitext, runtime: Runtime) -> Ints:
+    """The first copy of each piece. A second copy would vouch for the first one's mistakes."""
+    shards = bitext.shards(np.arange(len(bitext)))
+    fingerprints = np.concatenate([np.zeros(0, np.uint64), *runtime.map(bitext.fingerprints, shards)])
+    return np.sort(np.unique(fingerprints, return_index=True)[1])
+
+
+def estimate(
+    bitext: Bitext,
+    pieces: Ints,
+    passes: list[Pass],
+    unit_counts: tuple[int, int],
+    runtime: Runtime,
+    statistics: Statistics | None = None,
+) -> Statistics:
+    """Make the passes over the pieces, starting from `statistics` or from nothing."""
+    statistics = statistics or Tally(unit_counts).finish()
+    shards = [bitext.shards(pieces[:: one.stride]) for one in passes]
+    with runtime.stage("Training the aligner", sum(map(len, shards))) as advance:
+        for one, own_shards in zip(passes, shards, strict=True):
+            statistics = _count(partial(_expect, bitext, statistics, one), own_shards, unit_counts, runtime, advance)
+    return statistics
+
+
+def classified_links(
+    lattice: Lattice, statistics: Statistics, classifier: Classifier, least: float, agreement_share: float = 0
+) -> Links:
+    """The links with a probability of at least `least`. The HMMs' agreement may have a share in that."""
+    candidates = find_candidates(lattice, statistics, classifier.least)
+    probabilities = classifier.probabilities(candidates)
+    if agreement_share:
+        probabilities += agreement_share * (np.sqrt(lattice.posteriors[:, candidates.cells].prod(0)) - probabilities)
+    kept = np.flatnonzero(probabilities >= least)
+    return lattice.links_at(candidates.cells[kept], probabilities[kept])
+
+
+_Expected = tuple[Batch, PackedLinks, Floats]
+
+
+def _count(
+    expect: Callable[[Ints], _Expected],
+    shards: list[Ints],
+    unit_counts: tuple[int, int],
+    runtime: Runtime,
+    advance: Callable[[int], None],
+) -> Statistics:
+    tally = Tally(unit_counts)
+    for expected in runtime.map(expect, shards):
+        tally.add(*expected)
+        advance(1)
+    return tally.finish()
+
+
+def _expect(bitext: Bitext, statistics: Statistics, one: Pass, pieces: Ints) -> _Expected:
+    batch = bitext.batch(pieces)
+    lattice = fill_lattice(batch, statistics, one.beam)
+    if one.classifier:
+        links = classified_links(lattice, statistics, one.classifier, one.least, _AGREEMENT_SHARE)
+    else:
+        links = lattice.agreed_links(one.least, strict=one.beam is None)
+    return batch, PackedLinks.of(merged(links, batch.hints.above(1))), lattice.jump_counts

@@ -1,0 +1,31 @@
+from typing import Annotated
+
+from typer import Argument, Option
+
+import annoport
+
+from .align_options import Method
+from .options import Encoding, Output
+from .output import file_or_none, print_chunks
+
+
+def symmetrize(
+    forward: Annotated[str, Argument(metavar="FORWARD", help="Links in which a target word has one source word.")],
+    reverse: Annotated[str, Argument(metavar="REVERSE", help="Links in which a source word has one target word.")],
+    output: Output = None,
+    method: Annotated[Method, Option(help="How to combine them.")] = Method.grow_diag_final_and,
+    swapped: Annotated[bool, Option("--swapped", help="REVERSE has the target position first.")] = False,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Combine the two directions of any aligner's links, with the same results as fast_align's atools.
+
+    \b
+    Example:
+      annoport symmetrize forward.links reverse.links --method grow-diag
+    """
+    from ..formats import pharaoh
+
+    file = file_or_none(output)
+    links = annoport.symmetrize(forward, reverse, file, method=method.value, swapped=swapped, encoding=encoding)
+    if file is None:
+        print_chunks(pharaoh.render(links))

@@ -1,0 +1,67 @@
+"""Bilingual word lists, and the lexicon that we write, which is one too."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from ..runtime import InputError, PathLike, read_lines
+from ..runtime.errors import excerpt
+from ..runtime.files import display_name
+
+_SEPARATORS = "\t", "|||", ";", ","
+_FORMULA = re.compile(r"'*[=+\-@]")  # A spreadsheet would compute such a cell.
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+
+
+class Entry(NamedTuple):
+    source: str
+    target: str
+    count: int  # type: ignore[assignment]
+    target_given_source: float
+    source_given_target: float
+    confidence: float  # The mean of the links' probabilities.
+
+
+def render(entries: Iterable[Entry]) -> Iterator[str]:
+    rows = ([*map(_as_text, entry[:2]), entry.count, *(f"{value:.4g}" for value in entry[3:])] for entry in entries)
+    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(chain([Entry._fields], rows))
+    yield text.getvalue()
+
+
+def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:
+    """A source and a target on each line, with a tab, `|||`, a semicolon, a comma or a space between them.
+
+    Further columns, comments after `# `, and entries with an empty side are passed over.
+    """
+    numbered = enumerate(read_lines(path, encoding), 1)
+    lines = [(number, line) for number, line in numbered if line.strip() and not line.startswith("# ")]
+    separator = next((mark for mark in _SEPARATORS if 2 * sum(mark in line for _, line in lines) > len(lines)), None)
+    entries = []
+    for number, line in lines:
+        cells = _cells(line, separator)
+        if len(cells) < 2 or (separator is None and len(cells) > 2):
+            between = {None: "a tab", "\t": "a tab"}.get(separator, repr(separator))
+            problem = f"expected a source word, {between} and a target word, but found {excerpt(line)}"
+            raise InputError(display_name(path), problem, number)
+        source, target = (cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells[:2])
+        if source and target:
+            entries.append((source, target))
+    if entries[:1] and tuple(cell.lower() for cell in entries[0]) == Entry._fields[:2]:
+        del entries[0]
+    if not entries:
+        raise InputError(display_name(path), "holds no word pairs; write a source word, a tab and a target word")
+    return entries
+
+
+def _as_text(word: str) -> str:
+    return "'" + word if _FORMULA.match(word) else word
+
+
+def _cells(line: str, separator: str | None) -> list[str]:
+    if separator in (";", ",") and '"' in line and len(line) < csv.field_size_limit():
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+    cells = [cell.strip() for cell in line.split(separator)]
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
