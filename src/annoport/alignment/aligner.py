@@ -16,13 +16,13 @@ from .lattice import fill_lattice
 from .linksets import merged, pair_scores, take_pairs, without_links
 from .pairs import AlignedPair
 from .statistics import Statistics
-from .training import SMALL, Pass, classified_links, distinct_pieces, estimate, plan
+from .training import LARGE, SMALL, Pass, classified_links, distinct_pieces, estimate, plan
 from .vocabulary import Vocabulary
 
 LEAST = 0.02  # Weaker links are not reported.
 THRESHOLD = 0.45
 _KIND, _VERSION = "alignment", 1
-_LARGE = 10_000_000  # Cells, past which the deep classifier would take most of the time.
+_WIDEST_BEAM = 3e-3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,10 +52,10 @@ class Aligner:
         pieces = distinct_pieces(bitext, runtime)
         cells = int(bitext.cells(pieces).sum())
         careful = thorough or cells <= SMALL
-        classifier = shipped_classifier("deep" if careful or cells <= _LARGE else "light")
+        classifier = shipped_classifier("deep" if careful or cells <= LARGE else "light")
         passes = plan(cells, classifier if careful else None)
         statistics = estimate(bitext, pieces, passes, (source.unit_count, target.unit_count), runtime)
-        return cls(source, target, statistics, classifier, passes[-1].beam or 0)
+        return cls(source, target, statistics, classifier, min(passes[-1].beam or 1, _WIDEST_BEAM))
 
     def apply(self, text: ParallelText, runtime: Runtime | None = None, known_links: Links | None = None) -> Links:
         """Every link with a probability of at least 0.02, with an entry for each pair."""
@@ -81,7 +81,12 @@ class Aligner:
         """Align two lists of words, or two strings that have spaces between their words."""
         words = [side.split() if isinstance(side, str) else list(side) for side in (source, target)]
         sides = [
-            Side(vocabulary.describe(side), np.arange(len(side), dtype=np.int32), np.array([0, len(side)]))
+            Side(
+                vocabulary.describe(side),
+                np.arange(len(side), dtype=np.int32),
+                np.array([0, len(side)]),
+                vocabulary.nested,
+            )
             for vocabulary, side in zip((self.source, self.target), words, strict=True)
         ]
         links = self._links(Bitext.of(sides[0], sides[1]), 0, 1)
@@ -106,7 +111,7 @@ class Aligner:
         def restore(state: State) -> Aligner:
             source, target = Vocabulary.restore(state["source"]), Vocabulary.restore(state["target"])
             statistics = Statistics.restore(state["statistics"], (source.unit_count, target.unit_count))
-            beam = min(max(1e-6, float(state["beam"])), 3e-3)
+            beam = min(max(1e-6, float(state["beam"])), _WIDEST_BEAM)
             return cls(source, target, statistics, Classifier.restore(state["classifier"]), beam)
 
         return read_model(path, _KIND, _VERSION, restore)
@@ -130,7 +135,7 @@ class Aligner:
 
 def bitext_of(vocabularies: Sequence[Vocabulary], sides: Sequence[Segments], known: Links | None) -> Bitext:
     source, target = (
-        Side(vocabulary.describe(side.form.table), side.form.codes, side.offsets)
+        Side(*vocabulary.describe_text(side.form, side.upos), side.offsets, vocabulary.nested)
         for vocabulary, side in zip(vocabularies, sides, strict=True)
     )
     return Bitext.of(source, target, known)

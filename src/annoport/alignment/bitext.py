@@ -51,6 +51,7 @@ class Side(NamedTuple):
     types: Words
     codes: Ints
     offsets: Ints
+    nested: bool
 
 
 class Batch(NamedTuple):
@@ -63,6 +64,7 @@ class Batch(NamedTuple):
     cell_offsets: Ints
     hints: Links
     fingerprints: Ints
+    nested: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,6 +134,7 @@ class Bitext:
             offsets_of(self.cells(pieces)),
             self.hints.unpack(pieces),
             self.fingerprints(pieces),
+            self.source.nested and self.target.nested,
         )
 
     def in_pairs(self, pieces: Ints, links: Links) -> Links:

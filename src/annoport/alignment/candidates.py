@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Ints
+from ..runtime.arrays import Bools, Floats, Ints
 from ..runtime.kernels import kernel
 from .emissions import bit_count
 from .lattice import Lattice
@@ -34,11 +34,11 @@ def find_candidates(lattice: Lattice, statistics: Statistics, least: float) -> C
     batch = lattice.batch
     rows, columns = batch.source_offsets, batch.target_offsets
     mean = (lattice.posteriors[0] + lattice.posteriors[1]) * np.float32(0.5)
-    chosen = mean > min(least, 0.002)
+    chosen = mean > least
+    likely = np.flatnonzero(chosen)
     summary = np.zeros((rows[-1] + columns[-1], 8), np.float32)
-    _sum_up(lattice.posteriors, np.flatnonzero(chosen), rows, columns, summary)
-    np.greater(mean, least, out=chosen)
-    _widen(mean, np.flatnonzero(mean > _STRONG), rows, columns, summary, chosen)
+    _sum_up(lattice.posteriors, likely, rows, columns, summary)
+    _widen(likely[mean[likely] > _STRONG], rows, columns, summary, chosen)
     cells = np.flatnonzero(chosen)
 
     word_features = np.empty((len(summary), WORD_FEATURES), np.float32)
@@ -96,7 +96,7 @@ def _sum_up(posteriors: Floats, cells: Ints, rows: Ints, columns: Ints, summary:
 
 
 @kernel
-def _widen(mean: Floats, strong: Ints, rows: Ints, columns: Ints, summary: Floats, chosen: Ints) -> None:
+def _widen(strong: Ints, rows: Ints, columns: Ints, summary: Floats, chosen: Bools) -> None:
     first = index = 0
     for piece in range(len(rows) - 1):
         height, width = rows[piece + 1] - rows[piece], columns[piece + 1] - columns[piece]

@@ -29,22 +29,28 @@ class Segments(NamedTuple):
 
     form: Column
     offsets: Ints
+    upos: Column | None  # None if no word has a tag.
 
     @classmethod
     def of(cls, corpus: Corpus, segments: Ints | None = None) -> "Segments":
         offsets = corpus.segment_word_offsets
-        if segments is None or np.array_equal(segments, np.arange(len(segments))):
+        words: Ints | slice
+        if segments is None or np.array_equal(segments, np.arange(len(segments))):  # No need to copy.
             offsets = offsets if segments is None else offsets[: len(segments) + 1]
-            return cls(corpus.form.take(slice(offsets[-1])), offsets)
-        words, offsets = take_groups(offsets, segments)
-        return cls(corpus.form.take(words), offsets)
+            words = slice(offsets[-1])
+        else:
+            words, offsets = take_groups(offsets, segments)
+        return cls(corpus.form.take(words), offsets, corpus.upos.take(words) if len(corpus.upos.table) > 1 else None)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Segments"]) -> "Segments":
         if len(parts) == 1:
             return parts[0]
-        lengths = np.concatenate([part.lengths for part in parts])
-        return cls(Column.concatenate(part.form for part in parts), offsets_of(lengths))
+        return cls(
+            Column.concatenate(part.form for part in parts),
+            offsets_of(np.concatenate([part.lengths for part in parts])),
+            Column.concatenate(part.upos or Column.unknown(len(part.form)) for part in parts),
+        )
 
     @property
     def lengths(self) -> Ints:

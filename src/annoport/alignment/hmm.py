@@ -61,6 +61,21 @@ def diagonal_posteriors(chain: Chain, posterior: Floats) -> None:
 
 
 @kernel
+def _sum_steps(
+    cells: Floats, first: np.uint64, steps: np.uint64, states: np.uint64, by_row: bool, sums: Floats
+) -> None:
+    """Sum each step's cells, walking them in the order in which they lie, so that the loops vectorize."""
+    for step in range(steps):
+        total = np.float32(0)
+        for state in range(states if by_row else np.uint64(0)):
+            total += cells[first + step * states + state]
+        sums[step] = total
+    for state in range(np.uint64(0) if by_row else states):
+        for step in range(steps):
+            sums[step] += cells[first + state * steps + step]
+
+
+@kernel
 def chain_posteriors(chain: Chain, jumps: Floats, beam: float, posterior: Floats, jump_counts: Floats) -> None:
     """Forward-backward over the states that hold at least `beam` of a step's mass. `posterior` starts as zeros.
 
@@ -74,23 +89,21 @@ def chain_posteriors(chain: Chain, jumps: Floats, beam: float, posterior: Floats
     emitted, future = np.empty(capacity, np.float32), np.empty(capacity, np.float32)
     bounds, stay = np.empty(LONGEST + 2, np.uint64), np.empty(LONGEST, np.float32)
     carried, open_places = np.zeros(LONGEST + 1, np.float32), np.empty(LONGEST + 2, np.uint32)
-    emission, counting = chain.emission, len(jump_counts) > 0
+    emission, counting, sums = chain.emission, len(jump_counts) > 0, np.empty(LONGEST, np.float32)
     first = 0
     for piece in range(len(chain.step_offsets) - 1):
         step_zero, state_zero = chain.step_offsets[piece], chain.state_offsets[piece]
         steps, states = chain.step_offsets[piece + 1] - step_zero, chain.state_offsets[piece + 1] - state_zero
         step_stride, state_stride = (states, 1) if chain.steps_are_rows else (1, steps)
         place[0], role[0], mass[0], bounds[0], bounds[1] = 0, 0, one, 0, 1
+        _sum_steps(emission, np.uint64(first), np.uint64(steps), np.uint64(states), chain.steps_are_rows, sums)
 
         for step in range(steps):
             low, high, start = bounds[step], bounds[step + 1], first + step * step_stride
             unlinked, step_role = chain.unlinked[step_zero + step], chain.step_roles[step_zero + step]
-            total = unlinked
-            for state in range(states):
-                total += emission[np.uint64(start + state * state_stride)]
             for node in range(low, high):
                 carried[place[node]] = mass[node] * unlinked
-            least, opened = total * cut * np.float32(0.5), np.uint64(0)
+            least, opened = (unlinked + sums[step]) * cut * np.float32(0.5), np.uint64(0)
             for state in range(states):
                 open_places[opened] = state + 1
                 opened += np.uint64(

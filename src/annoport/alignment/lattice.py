@@ -43,7 +43,7 @@ class Lattice(NamedTuple):
 
 def fill_lattice(batch: Batch, statistics: Statistics, beam: float | None, *, count_jumps: bool = True) -> Lattice:
     """Run the HMMs within `beam` or, for None, the simpler model that starts training."""
-    source, target, rows, columns, cell_offsets, hints, fingerprints = batch
+    source, target, rows, columns, cell_offsets, hints, fingerprints, nested = batch
     known = statistics.find(fingerprints)
     own = _within(statistics.links.unpack(known), rows, columns)
     usage = Usage.empty(rows[-1]), Usage.empty(columns[-1])
@@ -53,8 +53,7 @@ def fill_lattice(batch: Batch, statistics: Statistics, beam: float | None, *, co
 
     block = np.zeros((LEVELS + 5, cell_offsets[-1]), np.float32)
     counts, prior, emissions, posteriors = block[:LEVELS], block[LEVELS], block[-4:-2], block[-2:]
-    for level in range(LEVELS):
-        look_up(statistics.table, source.units[level], target.units[level], rows, columns, counts[level])
+    look_up(statistics.table, source.units, target.units, rows, columns, nested, counts)
     leave_out(counts, (own.offsets, own.source, own.target, own.weight), rows, columns, usage[0].twins, usage[1].twins)
     prior_odds(
         (rows, source.kind, source.spelling), (columns, target.kind, target.spelling), statistics.affinity, prior

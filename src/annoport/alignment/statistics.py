@@ -32,7 +32,8 @@ class Statistics:
 
     @cached_property
     def table(self) -> Table:
-        return Table.of(self.keys, self.counts)
+        common_first = np.argsort(self.counts < 2, kind="stable")  # They get the slots that are tried first.
+        return Table.of(self.keys[common_first], self.counts[common_first])
 
     @cached_property
     def sizes(self) -> list[float]:

@@ -7,7 +7,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
 
-_MARKS_PER_SLOT = 4
+_MARKS_PER_SLOT = 8
 
 
 class Table(NamedTuple):
@@ -61,21 +61,45 @@ def add(table: Table, keys: Ints, amounts: Floats) -> int:
 
 
 @kernel
-def look_up(table: Table, source: Ints, target: Ints, rows: Ints, columns: Ints, found: Floats) -> None:
-    """Write the count of every cell of every piece into `found`, which starts as zeros."""
+def look_up(table: Table, source: Ints, target: Ints, rows: Ints, columns: Ints, nested: bool, found: Floats) -> None:
+    """Write the count of every cell at every level into `found`, which starts as zeros.
+
+    If the levels are `nested`, two words are looked up only where their shorter stems have a count.
+    Hits are too irregular to predict, so each step filters a list of cells without a branch.
+    """
     keys, counts, marks = table
-    mask = np.uint64(len(marks) * 64 - 1)
-    marked = np.empty(256, np.uint64)
-    cell = np.uint64(0)
+    mark_mask, mask = np.uint64(len(marks) * 64 - 1), np.uint64(len(keys) - 1)
+    byte, one = np.uint64(8), np.uint64(1)
+    wanted, spots, crowded = np.empty(2**16, np.uint64), np.empty(2**16, np.uint16), np.empty(2**16, np.uint16)
+    first = np.uint64(0)
     for piece in range(len(rows) - 1):
-        units = target[columns[piece] : columns[piece + 1]]
-        for row in range(rows[piece], rows[piece + 1]):
-            high = np.uint64(source[row]) << np.uint64(32)
-            hits = np.uint64(0)
-            for j in range(len(units)):  # No branch here: hits are too irregular to predict.
-                mark = spread(high | np.uint64(units[j])) & mask
-                marked[hits] = j
-                hits += marks[mark >> np.uint64(6)] >> (mark & np.uint64(63)) & np.uint64(1)
-            for hit in range(hits):
-                found[cell + marked[hit]] = counts[slot_of(keys, high | np.uint64(units[marked[hit]]))]
-            cell += np.uint64(len(units))
+        row, column = np.uint64(rows[piece]), np.uint64(columns[piece])
+        height, width = np.uint64(rows[piece + 1]) - row, np.uint64(columns[piece + 1]) - column
+        listed = np.uint64(0)
+        for level in range(len(found)):
+            earlier, listed, retries = listed, np.uint64(0), np.uint64(0)
+            if level and nested:
+                for entry in range(earlier):
+                    i, j = np.uint64(spots[entry]) >> byte, np.uint64(spots[entry] & 255)
+                    key = np.uint64(source[level, row + i]) << np.uint64(32) | np.uint64(target[level, column + j])
+                    mark = spread(key) & mark_mask
+                    wanted[listed], spots[listed] = key, spots[entry]
+                    listed += marks[mark >> np.uint64(6)] >> (mark & np.uint64(63)) & one
+            else:
+                for i in range(height):
+                    high = np.uint64(source[level, row + i]) << np.uint64(32)
+                    for j in range(width):
+                        key = high | np.uint64(target[level, column + j])
+                        mark = spread(key) & mark_mask
+                        wanted[listed], spots[listed] = key, i << byte | j
+                        listed += marks[mark >> np.uint64(6)] >> (mark & np.uint64(63)) & one
+            for entry in range(listed):
+                slot = spread(wanted[entry]) & mask
+                cell = first + (np.uint64(spots[entry]) >> byte) * width + np.uint64(spots[entry] & 255)
+                found[level, cell], crowded[retries] = counts[slot], entry
+                retries += np.uint64(keys[slot] != wanted[entry])
+            for retry in range(retries):
+                spot = np.uint64(spots[crowded[retry]])
+                cell = first + (spot >> byte) * width + (spot & np.uint64(255))
+                found[level, cell] = counts[slot_of(keys, wanted[crowded[retry]])]
+        first += height * width

@@ -17,7 +17,8 @@ from .linksets import merged
 from .statistics import Statistics, Tally
 
 SMALL = 2_000_000  # Cells, in about 4,000 pairs of sentences.
-_GROWTH = 6
+LARGE = 10_000_000  # Cells, past which time counts for more than the last tenths of a point.
+_GROWTH = 7
 _AGREEMENT_SHARE = 0.3  # Keeps alive the links that the classifier doubts for now.
 
 
@@ -40,8 +41,8 @@ def plan(cells: int, classifier: Classifier | None) -> list[Pass]:
     stride = -(-2 * cells // SMALL)
     passes = [Pass(stride, None, 0.003)] * 3 + [Pass(stride, 3e-3, 0.03)] * 2
     while stride > 1:
-        stride = round(stride / _GROWTH) or 1
-        passes.append(Pass(stride, 3e-3, 0.05))
+        stride = max(stride // _GROWTH, 1)
+        passes.append(Pass(stride, 3e-3, 0.05) if stride > 1 or cells <= LARGE else Pass(1, 1e-2, 0.08))
     return passes + ([Pass(1, 1e-3, 0.02), Pass(1, 1e-3, 0.02, classifier)] if classifier else [])
 
 

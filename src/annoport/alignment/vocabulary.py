@@ -11,6 +11,7 @@ import numpy as np
 
 from ..corpus import Column
 from ..corpus.column import fold
+from ..corpus.universal import UPOS_TAGS
 from ..formats.model_file import State, require
 from ..runtime.arrays import Floats, Ints
 from .spelling import romanize, signatures
@@ -21,6 +22,7 @@ _OWN_ROLES = 60
 _SUFFIX_ROLES = 40
 ROLES = 1 + KINDS + _OWN_ROLES + _SUFFIX_ROLES  # Role 0 is the edge of the sentence.
 TRAITS = 8
+_TAGGED_BANDS = KINDS // len(UPOS_TAGS)
 _MARK, _NUMBER, _NAME, _PLAIN = range(4)
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
@@ -50,9 +52,10 @@ class Vocabulary:
 
     words: Sequence[str]
     counts: Ints  # (words, 4): in all, in lower case, after a break, before a break.
+    tags: Ints | None = None  # If the text was tagged: each word's usual place in UPOS_TAGS and, last, a rare word's.
 
     @classmethod
-    def of_text(cls, form: Column, offsets: Ints) -> "Vocabulary":
+    def of_text(cls, form: Column, offsets: Ints, upos: Column | None = None) -> "Vocabulary":
         folded = Column.encode([fold(spelling) for spelling in form.table])
         counts = form.counts()
         marks = np.append(form.per_word(lambda spelling: _shape(spelling) == _MARK, bool), True)
@@ -65,21 +68,35 @@ class Vocabulary:
         ]
         merged = np.stack([np.bincount(folded.codes, column, len(folded.table)) for column in columns], 1)
         order = np.argsort(-merged[:, 0], kind="stable")[: np.count_nonzero(merged[:, 0])]
-        return cls([folded.table[word] for word in order.tolist()], merged[order].astype(np.int32))
+        words, tags = [folded.table[word] for word in order.tolist()], None
+        given = np.zeros(0) if upos is None else upos.indices_in(UPOS_TAGS)
+        if 2 * np.count_nonzero(given >= 0) > len(form):
+            cells = (folded.codes[form.codes].astype(np.int64) * len(UPOS_TAGS) + given)[given >= 0]
+            votes = np.bincount(cells, minlength=len(folded.table) * len(UPOS_TAGS)).reshape(-1, len(UPOS_TAGS))[order]
+            by_type = (votes > 0).mean(0)
+            tags = np.append((votes + by_type / 2).argmax(1), by_type.argmax())
+        return cls(words, merged[order].astype(np.int32), tags)
 
     @classmethod
     def restore(cls, state: State) -> "Vocabulary":
-        words, counts = state["words"], state["counts"]
+        words, counts, tags = state["words"], state["counts"], state["tags"]
         require(all(isinstance(word, str) for word in words), "a word is no string")
         require(counts.shape == (len(words), 4) and (counts >= 0).all(), "the word counts do not fit the words")
-        return cls(words, counts.astype(np.int32))
+        if tags is not None:
+            require(tags.shape == (len(words) + 1,) and np.isin(tags, range(len(UPOS_TAGS))).all(), "a tag is unknown")
+        return cls(words, counts.astype(np.int32), None if tags is None else tags.astype(np.int64))
 
     def state(self) -> State:
-        return {"words": list(self.words), "counts": self.counts}
+        return {"words": list(self.words), "counts": self.counts, "tags": self.tags}
 
     @property
     def unit_count(self) -> int:
         return len(self._index.frequency)
+
+    @cached_property
+    def nested(self) -> bool:
+        """Whether words with the same long stem have the same short one, as they do outside Chinese characters."""
+        return not any(_is_han(word[:1]) for word in self.words[:200])
 
     def describe(self, spellings: Sequence[str]) -> Words:
         """Describe any words, seen in training or not."""
@@ -98,6 +115,19 @@ class Vocabulary:
             words.kind[unseen], words.role[unseen], words.traits[unseen] = found.kind, found.role, found.traits
         return words
 
+    def describe_text(self, form: Column, upos: Column | None) -> tuple[Words, Ints]:
+        """The text's distinct words, told apart by tag if tags were learned from, and the code of each of its words."""
+        types = self.describe(form.table)
+        if self.tags is None or upos is None:
+            return types, form.codes
+        tagged, codes = np.unique(
+            form.codes.astype(np.int64) << 8 | upos.indices_in(UPOS_TAGS) + 1, return_inverse=True
+        )
+        types, tags = types.take(tagged >> 8), (tagged & 255) - 1
+        usual, bands = np.divmod(types.kind, _TAGGED_BANDS)
+        types.kind[:], types.role[:] = _by_tag(np.where(tags < 0, usual, tags), bands, types.role)
+        return types, codes.astype(np.int32)
+
     @cached_property
     def _described(self) -> Words:
         return self._describe([*self.words, ""], np.arange(len(self.words) + 1), self._index.units, self._index.counts)
@@ -113,6 +143,8 @@ class Vocabulary:
         suffix = np.array([index.suffixes.get(word[-2:], 0) for word in words])
         role = np.where((suffix > 0) & (shape == _PLAIN), suffix, 1 + kind)
         role = np.where((rank >= 0) & (rank < _OWN_ROLES), 1 + KINDS + rank, role)
+        if self.tags is not None:
+            kind, role = _by_tag(self.tags[rank], band, role)
         traits = [
             shape == _MARK,
             shape == _NUMBER,
@@ -157,6 +189,12 @@ class Vocabulary:
             mean_length=(sum(common) + 1) / (len(common) + 1),
             break_rate=int(counts[:, 2].sum()) / total,
         )
+
+
+def _by_tag(tags: Ints, bands: Ints, roles: Ints) -> tuple[Ints, Ints]:
+    """Kinds and roles by part of speech, which tells more than shape and suffix. Common words keep their roles."""
+    own = (roles > KINDS) & (roles <= KINDS + _OWN_ROLES)
+    return tags * _TAGGED_BANDS + np.minimum(bands, _TAGGED_BANDS - 1), np.where(own, roles, 1 + tags)
 
 
 class _Index(NamedTuple):
