@@ -4,6 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .alignment import Aligner as Aligner
+    from .alignment import Alignment as Alignment
+    from .annotation import Model as Model
     from .corpus import Corpus as Corpus
     from .corpus import Links as Links
     from .corpus import Text as Text
@@ -12,18 +15,43 @@ if TYPE_CHECKING:
     from .runtime import AnnoportError as AnnoportError
     from .runtime import InputError as InputError
     from .runtime import Progress as Progress
+    from .workflows.align import align as align
+    from .workflows.annotate import annotate as annotate
     from .workflows.convert import convert as convert
+    from .workflows.demo import demo as demo
+    from .workflows.export import export as export
+    from .workflows.knowledge import Knowledge as Knowledge
+    from .workflows.project import project as project
+    from .workflows.score import score as score
+    from .workflows.symmetrize import symmetrize as symmetrize
+    from .workflows.train import train as train
+    from .workflows.transfer import Transfer as Transfer
+    from .workflows.transfer import transfer as transfer
 
 # Imported on first use, so that `annoport --help` need not wait for NumPy and Numba.
 _MODULE_OF = {
+    "Aligner": "alignment",
+    "Alignment": "alignment",
     "AnnoportError": "runtime",
     "Corpus": "corpus",
     "InputError": "runtime",
+    "Knowledge": "workflows.knowledge",
     "Links": "corpus",
+    "Model": "annotation",
     "Progress": "runtime",
     "Text": "corpus",
+    "Transfer": "workflows.transfer",
+    "align": "workflows.align",
+    "annotate": "workflows.annotate",
     "convert": "workflows.convert",
+    "demo": "workflows.demo",
+    "export": "workflows.export",
+    "project": "workflows.project",
     "read": "formats",
+    "score": "workflows.score",
+    "symmetrize": "workflows.symmetrize",
+    "train": "workflows.train",
+    "transfer": "workflows.transfer",
     "write": "formats",
 }
 __all__ = list(_MODULE_OF)

@@ -9,10 +9,20 @@ from typing import Annotated
 
 import typer
 
+from .align import align
+from .annotate import annotate
 from .convert import convert
+from .demo import demo
+from .export import export
+from .project import project
+from .score import score
+from .symmetrize import symmetrize
+from .train import train
+from .transfer import transfer
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command()(convert)
+for command in (demo, transfer, annotate, align, symmetrize, project, train, export, convert, score):
+    app.command()(command)
 
 
 def _show_version(asked: bool) -> None:

@@ -16,3 +16,9 @@ OutputFormat = Annotated[str | None, Option(metavar="NAME", help="Output format.
 Tokenized = Annotated[bool, Option("--tokenized", help="Plain text is already split into words by spaces.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress or notes.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
+Raw = Annotated[list[str] | None, Option(metavar="FILE", help="More raw text, to learn word classes and affixes from.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace the input's own annotation, not just fill its gaps.")]
+
+
+def comma_list(text: str | None) -> list[str] | None:
+    return None if text is None else text.replace(",", " ").split()

@@ -157,6 +157,10 @@ class Corpus:
             return self.attributes[name]
         return self.misc.map(lambda misc: item_value(misc, name) if name in misc else UNKNOWN)
 
+    def misc_names(self) -> list[str]:
+        names = {item.partition("=")[0] for misc in self.misc.values() for item in misc.split("|")}
+        return sorted(names.union(self.attributes))
+
     def with_attributes(self, attributes: Mapping[str, Column]) -> "Corpus":
         """Set MISC items. A value of `_` removes the item."""
         misc = self.misc.map(lambda misc: without_items(misc, attributes))

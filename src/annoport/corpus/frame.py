@@ -44,6 +44,10 @@ def parse_items(field: str) -> dict[str, str]:
     return {name: value for name, _, value in (item.partition("=") for item in field.split("|"))}
 
 
+def has_space_after(misc: str) -> bool:
+    return NO_SPACE not in misc or NO_SPACE not in misc.split("|")
+
+
 def format_features(features: dict[str, str]) -> str:
     """FEATS in the order that UD prescribes."""
     return "|".join(sorted((f"{name}={value}" for name, value in features.items()), key=str.lower)) or UNKNOWN

@@ -1,6 +1,7 @@
 """Reading and writing a layer of annotation by name, with the marks that tell a draft from gold.
 
 A layer is a CoNLL-U column (`lemma`, `upos`, `xpos`, `feats`, `head`, `deprel`) or the name of a MISC item (`NER`).
+One morphological feature can be read as a layer of its own: `feats:Number`.
 """
 
 from dataclasses import replace
@@ -12,8 +13,10 @@ from ..runtime.arrays import Bools, Floats, group_sums
 from ..runtime.errors import InputError, excerpt
 from .column import UNKNOWN, Column
 from .corpus import NO_HEAD, Corpus
+from .frame import item_value, parse_items
 
 ENTITIES = "NER"
+FEATURE = "feats:"
 LABEL_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel")
 COLUMN_LAYERS = (*LABEL_COLUMNS, "head")
 _HUNDREDTHS = [UNKNOWN, *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
@@ -28,24 +31,39 @@ def origin_mark(layer: str) -> str:
 
 
 def labels_of(corpus: Corpus, layer: str) -> Column:
+    if layer.startswith(FEATURE):
+        return corpus.feats.map(lambda feats: item_value(feats, layer.removeprefix(FEATURE)))
     return getattr(corpus, layer) if layer in LABEL_COLUMNS else corpus.attribute(layer)
+
+
+def feature_layers(corpus: Corpus) -> list[str]:
+    return sorted({FEATURE + name for feats in corpus.feats.values() for name in parse_items(feats)})
 
 
 def given(corpus: Corpus, layer: str) -> Bools:
     """The words for which the corpus has a value in this layer."""
     if layer == "head":
         return corpus.head != NO_HEAD
+    layer = layer.partition(":")[0]
     known = labels_of(corpus, layer).known
+    if not _may_be_empty(layer):
+        return known
+    # Here `_` is both "unknown" and "none". It is the latter on a tagged word in a sentence that has some value.
+    # A draft marks what it found to be none, so that what is taken out of it becomes unknown again.
+    marked = corpus.attribute(confidence_mark(layer)).known
+    in_use = (group_sums(known & ~marked, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
     if layer == "feats":
-        # `_` is both "unknown" and "no features". It is the latter on a tagged word in a sentence with features.
-        has_features = (group_sums(known, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
-        return known | (has_features & corpus.upos.known) | corpus.attribute(confidence_mark(layer)).known
-    return known
+        return known | marked | (in_use & corpus.upos.known & ~corpus.attribute(confidence_mark("upos")).known)
+    return known | marked | in_use
+
+
+def _may_be_empty(layer: str) -> bool:
+    return layer == "feats" or layer not in (*COLUMN_LAYERS, ENTITIES)
 
 
 def confidence_of(corpus: Corpus, layer: str) -> Floats:
     """The marked confidence of each word's value; NaN where it is unmarked, and so certain if given."""
-    mark = confidence_mark(layer)
+    mark = confidence_mark(layer.partition(":")[0])
 
     def parse(value: str) -> float:
         try:
@@ -71,7 +89,7 @@ def fill(corpus: Corpus, layer: str, values: Column | Any, confidence: Floats) -
     mark = confidence_mark(layer)
     marks = Column(np.rint(np.clip(np.nan_to_num(confidence), 0, 1) * 100).astype(np.int32) + 1, _HUNDREDTHS)
     if isinstance(values, Column):
-        marks.codes[~values.known & (layer != "feats")] = 0
+        marks.codes[~values.known & (np.isnan(confidence) | (not _may_be_empty(layer)))] = 0
         corpus = with_labels(corpus, layer, labels_of(corpus, layer).where(kept, values))
     else:
         marks.codes[values == NO_HEAD] = 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from .column import UNKNOWN, Column
-from .frame import NO_SPACE, Frame, parse_items
+from .frame import Frame, has_space_after, parse_items
 
 if TYPE_CHECKING:
     from .corpus import Corpus
@@ -107,8 +107,8 @@ class Sentence:
     def tokens(self) -> list[Token]:
         words, form, misc = self.word_indices, self.corpus.form, self.corpus.misc
         codes = zip(*(column.codes[words.start : words.stop].tolist() for column in (form, misc)), strict=True)
-        tokens = [Token(form.table[f], i, i, NO_SPACE not in misc.table[m]) for i, (f, m) in enumerate(codes, 1)]
+        tokens = [Token(form.table[f], i, i, has_space_after(misc.table[m])) for i, (f, m) in enumerate(codes, 1)]
         for multiword in reversed(self.frame.multiwords):
-            token = Token(multiword.form, multiword.first, multiword.last, NO_SPACE not in multiword.misc)
+            token = Token(multiword.form, multiword.first, multiword.last, has_space_after(multiword.misc))
             tokens[multiword.first - 1 : multiword.last] = [token]
         return tokens

@@ -48,7 +48,7 @@ def read_model(path: PathLike, kind: str, version: int, restore: Callable[[State
         with safetensors.safe_open(Path(path), "numpy") as file:
             header = json.loads(file.metadata()[_HEADER])
             if header["kind"] != kind:
-                raise InputError(path, f"is an annoport {header['kind']} model, but this command needs an {kind} model")
+                raise InputError(path, f"holds a model for {header['kind']}, but this command needs one for {kind}")
             if header["version"] > version:
                 raise InputError(path, f"has format version {header['version']}, from a newer annoport; upgrade")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)

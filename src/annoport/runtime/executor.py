@@ -81,9 +81,9 @@ class Runtime:
                 advance(1)
                 yield result
 
-    def together(self, *jobs: Callable[[], Result]) -> list[Result]:
+    def together(self, *jobs: Callable[[], Result], stage: str | None = None) -> list[Result]:
         """Run independent jobs side by side."""
-        return list(self.map(lambda job: job(), jobs))
+        return list(self.map(lambda job: job(), jobs, stage))
 
     def _on_threads(self, work: Callable[[Shard], Result], shards: Iterable[Shard]) -> Iterator[Result]:
         pending: deque[Future[Result]] = deque()

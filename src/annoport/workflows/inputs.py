@@ -33,8 +33,23 @@ class Reader:
             raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
         return Text(segments, name=name)
 
+    def annotated(self, corpus: PathLike | Corpus) -> Corpus:
+        """Read what must have words, and at least one sentence."""
+        content = self.read(corpus)
+        if isinstance(content, Text):
+            raise InputError(content.name, "is plain text, but annotation is needed: give .conllu, .conll or .iob2")
+        if not content.word_count:
+            raise InputError(content.name, "has no sentences")
+        return content
+
     def words(self, text: Text | Corpus, rules: Rules | None = None) -> Corpus:
         """Split a text into words, unless it has them."""
         if isinstance(text, Corpus):
             return text
         return split_on_spaces(text) if self.tokenized else split_text(text, rules)
+
+
+def annotation_format(output: PathLike | None) -> str:
+    """The format in which to write annotation. Plain text would lose it, so CoNLL-U goes into any other file."""
+    named = formats.format_of(output or "", default="conllu")
+    return named if formats.FORMATS[named].has_words else "conllu"

@@ -1,0 +1,81 @@
+"""Any other label for each word: XPOS, entities, or a MISC item that the user names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..corpus import Column
+from ..corpus.layers import ENTITIES, given
+from ..corpus.spans import OUTSIDE, spans_of, tags_of
+from ..formats.model_file import State
+from ..learning.classifier import Classifier
+from ..runtime import Runtime
+from ..runtime.arrays import Floats
+from . import settings, templates
+from .draft import Draft
+from .morphology import inflection_templates
+
+_LARGEST_CHAIN = 64
+
+
+@dataclass(frozen=True, eq=False)
+class Labeller:
+    layer: str
+    classifier: Classifier
+
+    @classmethod
+    def train(cls, draft: Draft, layer: str, runtime: Runtime) -> "Labeller | None":
+        evidence, atoms = draft.evidence(layer), draft.items.atoms
+        if not evidence:
+            return None
+        labels, tagged = evidence.labels or (), draft.corpus.upos.known.any()
+        if layer != "xpos":
+            chosen = templates.SPANS + templates.SPANS_WITH_TAGS * bool(tagged)
+            chosen += templates.SPANS_WITH_TREES * ("relation" in atoms)
+        elif tagged:
+            chosen = inflection_templates(draft) + ["tag feats", "fine feats"] * ("feats" in atoms)
+        else:
+            chosen = templates.TAGS
+        classifier = Classifier.train(
+            *(draft.items, evidence.votes(), labels, chosen, runtime),
+            stage=f"Learning {'entities' if layer == ENTITIES else layer}",
+            chain=len(labels) <= _LARGEST_CHAIN and not (layer == "xpos" and tagged),
+            schedule=settings.schedule(layer, len(draft.items), bool(evidence.sources)),
+            noise=settings.noise(layer, training=True),
+        )
+        return cls(layer, classifier)
+
+    @classmethod
+    def from_state(cls, state: State) -> "Labeller":
+        return cls(state["layer"], Classifier.from_state(state["classifier"]))
+
+    def state(self) -> State:
+        return {"layer": self.layer, "classifier": self.classifier.state()}
+
+    def apply(self, draft: Draft, runtime: Runtime) -> Draft:
+        if given(draft.corpus, self.layer).all():
+            return draft
+        labels = self.classifier.labels
+        evidence = draft.evidence(self.layer).relabelled(labels)
+        noise = settings.noise(self.layer, training=False)
+        probabilities = self.classifier.probabilities(draft.items, runtime, evidence.votes(), noise=noise)
+        if self.layer != ENTITIES:
+            return draft.labelled(self.layer, labels, probabilities)
+        tags = _whole_spans(draft, labels, probabilities)
+        chosen = tags.indices_in(labels)
+        return draft.filled(ENTITIES, tags, probabilities[np.arange(len(tags)), chosen] * (chosen >= 0))
+
+
+def _whole_spans(draft: Draft, labels: Sequence[str], probabilities: Floats) -> Column:
+    """Well-formed tags from each word's probabilities: every span begins with `B-`, and has one type."""
+    types = sorted({label[2:] for label in labels if label != OUTSIDE})
+    if not types:
+        return Column.of_labels(np.zeros(len(probabilities), int), [OUTSIDE])
+    by_type = probabilities @ np.array([[label[2:] == kind for kind in types] for label in labels], np.float32)
+    begins = probabilities @ np.array([label.startswith("B-") for label in labels], np.float32)
+    inside = by_type.sum(axis=1)
+    edges = Column.of_labels(np.where(inside < 0.5, 0, np.where(2 * begins > inside, 1, 2)), [OUTSIDE, "B-?", "I-?"])
+    found = spans_of(edges, draft.corpus.sentence_offsets)
+    typed = [span._replace(type=types[by_type[span.start : span.stop].sum(axis=0).argmax()]) for span in found]
+    return tags_of(typed, len(edges))

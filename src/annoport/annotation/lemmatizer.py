@@ -1,0 +1,140 @@
+"""Lemmas: a dictionary of the words seen, and for other words the edit that is usual for their ending."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus import UNKNOWN, Column, Corpus
+from ..corpus.evidence import best_options
+from ..formats.model_file import State
+from ..runtime import Runtime
+from ..runtime.arrays import Ints
+from .draft import Draft
+
+_LONGEST_ENDING = 6
+_BACKOFF = 0.35  # The weight of each shorter ending against the next longer one.
+_LONGEST_EDITED = 64
+
+
+class _Edit(NamedTuple):
+    lower: bool
+    old_start: str
+    new_start: str
+    old_end: str
+    new_end: str
+
+    @classmethod
+    def between(cls, form: str, lemma: str) -> "_Edit":
+        lower = lemma == lemma.lower()
+        form = form.lower() if lower else form
+        if form.startswith(lemma):
+            return cls(lower, "", "", form[len(lemma) :], "")
+        at_form, at_lemma, size = SequenceMatcher(None, form, lemma).find_longest_match()
+        return cls(lower, form[:at_form], lemma[:at_lemma], form[at_form + size :], lemma[at_lemma + size :])
+
+    def apply(self, form: str) -> str | None:
+        form = form.lower() if self.lower else form
+        if len(form) <= len(self.old_start) + len(self.old_end):
+            return None
+        if not (form.startswith(self.old_start) and form.endswith(self.old_end)):
+            return None
+        return self.new_start + form[len(self.old_start) : len(form) - len(self.old_end)] + self.new_end
+
+
+@dataclass(frozen=True, eq=False)
+class Lemmatizer:
+    entries: Mapping[str, tuple[str, float]]  # `form TAB tag TAB feats`, and `form TAB tag`: the lemma, how surely.
+    edits: Sequence[_Edit]
+    usual_edits: Mapping[str, Sequence[tuple[int, float]]]  # For each context of `_contexts`: edits and their shares.
+
+    @classmethod
+    def train(cls, draft: Draft) -> "Lemmatizer":
+        evidence = draft.evidence("lemma")
+        lemmas, weights = best_options(evidence.certain + evidence.pooled())
+        voted = np.flatnonzero(lemmas >= 0)
+        keys, key_of_word = _word_keys(draft.corpus)
+        labels = evidence.labels or ()
+        pairs, pair_of_word = np.unique(key_of_word[voted] * len(labels) + lemmas[voted], return_inverse=True)
+        totals, counts = np.bincount(pair_of_word, weights[voted]), np.bincount(pair_of_word)
+
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        occurrences: Counter[str] = Counter()
+        by_context: dict[str, Counter[int]] = defaultdict(Counter)
+        edits: dict[_Edit, int] = {}
+        for pair, total, count in zip(pairs.tolist(), totals.tolist(), counts.tolist(), strict=True):
+            (form, tag, feats), lemma = keys[pair // len(labels)], labels[pair % len(labels)]
+            for entry in (f"{form}\t{tag}\t{feats}", f"{form}\t{tag}"):
+                votes[entry][lemma] += total
+                occurrences[entry] += count
+            if max(len(form), len(lemma)) <= _LONGEST_EDITED:
+                edit = edits.setdefault(_Edit.between(form, lemma), len(edits))
+                for context in _contexts(form, tag, feats):
+                    by_context[context][edit] += total / count
+        best = {entry: found.most_common(1)[0] for entry, found in votes.items()}
+        entries = {
+            entry: (lemma, round(weight / (occurrences[entry] + 0.02), 2))
+            for entry, (lemma, weight) in best.items()
+            if entry.count("\t") == 1 or lemma != best[entry.rpartition("\t")[0]][0]
+        }
+        usual = {
+            context: [(edit, round(count / (found.total() + 0.5), 2)) for edit, count in found.most_common(3)]
+            for context, found in by_context.items()
+            if found.total() > 1
+        }
+        return cls(entries, list(edits), usual)
+
+    @classmethod
+    def from_state(cls, state: State) -> "Lemmatizer":
+        return cls(state["entries"], [_Edit(*edit) for edit in state["edits"]], state["usual_edits"])
+
+    def state(self) -> State:
+        return {"entries": self.entries, "edits": self.edits, "usual_edits": self.usual_edits}
+
+    def apply(self, draft: Draft, runtime: Runtime) -> Draft:
+        keys, key_of_word = _word_keys(draft.corpus)
+        lemmas, confidence = zip(*(self._lemmatize(*key) for key in keys), strict=True)
+        return draft.filled("lemma", Column.of_labels(key_of_word, lemmas), np.array(confidence)[key_of_word])
+
+    @cached_property
+    def _lemmas(self) -> set[str]:
+        return {lemma for lemma, _ in self.entries.values()}
+
+    def _lemmatize(self, form: str, tag: str, feats: str) -> tuple[str, float]:
+        for written in (form, form.lower()) if tag != "PROPN" else (form,):
+            if found := self.entries.get(f"{written}\t{tag}\t{feats}") or self.entries.get(f"{written}\t{tag}"):
+                return found
+        scores: dict[str, float] = defaultdict(float)
+        weight, total = 1.0, 0.0
+        for context in _contexts(form, tag, feats):
+            if usual := self.usual_edits.get(context):
+                for edit, share in usual:
+                    if lemma := self.edits[edit].apply(form):
+                        scores[lemma] += weight * share
+                weight, total = weight * _BACKOFF, total + weight
+        if not scores:
+            return form, 0.3
+        # An edit that gives a lemma already known is far more likely right.
+        lemma = max(scores, key=lambda lemma: scores[lemma] * (10 if lemma in self._lemmas else 1))
+        return lemma, scores[lemma] / total
+
+
+def _contexts(form: str, tag: str, feats: str) -> Iterator[str]:
+    """What chooses an edit, from the most specific to the least."""
+    kind, lower = f"{tag}{'^' * form[:1].isupper()}", form.lower()
+    for description in dict.fromkeys((f"{kind} {feats}" if feats != UNKNOWN else kind, kind)):
+        for length in range(min(_LONGEST_ENDING, len(lower) - 1), -1, -1):
+            yield f"{description}\t{lower[len(lower) - length :]}"
+
+
+def _word_keys(corpus: Corpus) -> tuple[list[tuple[str, str, str]], Ints]:
+    """The distinct (form, tag, feats) triples, and each word's."""
+    form, tag, feats = corpus.form, corpus.upos, corpus.feats
+    codes = (form.codes.astype(np.int64) * len(tag.table) + tag.codes) * len(feats.table) + feats.codes
+    _, firsts, key_of_word = np.unique(codes, return_index=True, return_inverse=True)
+    columns = (column.take(firsts).strings() for column in (form, tag, feats))
+    return list(zip(*columns, strict=True)), key_of_word

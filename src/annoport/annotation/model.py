@@ -1,0 +1,95 @@
+"""A model: a tokenizer, and a component for each layer that it knows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import resources
+from typing import Protocol
+
+from ..corpus import Column, Corpus
+from ..corpus.witness import Witness
+from ..formats.model_file import State, read_model, write_model
+from ..runtime import PathLike, Runtime
+from .draft import Draft
+from .labeller import Labeller
+from .lemmatizer import Lemmatizer
+from .morphology import Morphology
+from .parser import Parser
+from .structure import check_given_heads, check_lengths
+from .tagger import Tagger, with_tag_atoms
+from .tokenizer import Tokenizer
+from .vocabulary import Vocabulary
+
+FORMAT_VERSION = 1
+ENGLISH = "en"
+WORD_CLASS_TAGS = tuple(f"class {number}" for number in range(30))
+_KIND = "annotation"
+
+
+class Component(Protocol):
+    def apply(self, draft: Draft, runtime: Runtime) -> Draft: ...
+
+    def state(self) -> State: ...
+
+
+_COMPONENTS = {"tagger": Tagger, "parser": Parser, "features": Morphology, "labels": Labeller, "lemmas": Lemmatizer}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    tokenizer: Tokenizer
+    vocabulary: Vocabulary
+    components: Sequence[Component]  # Each may use the layers of those before it.
+
+    def __repr__(self) -> str:
+        return f"<Model of {', '.join(['words', *self.columns])}>"
+
+    @property
+    def columns(self) -> list[str]:
+        """The CoNLL-U columns and MISC items that the model fills."""
+        names = {Tagger: ["upos"], Parser: ["head", "deprel"], Morphology: ["feats"], Lemmatizer: ["lemma"]}
+        return [
+            column for part in self.components for column in ([part.layer] if isinstance(part, Labeller) else names[type(part)])
+        ]
+
+    @classmethod
+    def load(cls, path: PathLike) -> "Model":
+        """Read a model file, or the built-in English model for `en`."""
+        if path == ENGLISH:
+            with resources.as_file(resources.files(__package__) / "english.annoport") as built_in:
+                return cls.load(built_in)
+        return read_model(path, _KIND, FORMAT_VERSION, cls._from_state)
+
+    @classmethod
+    def _from_state(cls, state: State) -> "Model":
+        components = [_COMPONENTS[name].from_state(stored) for name, stored in state["components"]]  # type: ignore[attr-defined]
+        return cls(Tokenizer.from_state(state["tokenizer"]), Vocabulary.from_state(state["vocabulary"]), components)
+
+    def save(self, path: PathLike) -> None:
+        name_of = {kind: name for name, kind in _COMPONENTS.items()}
+        state = {
+            "tokenizer": self.tokenizer.state(),
+            "vocabulary": self.vocabulary.state(),
+            "components": [[name_of[type(part)], part.state()] for part in self.components],
+        }
+        write_model(path, _KIND, FORMAT_VERSION, state)
+
+    def apply(self, corpus: Corpus, runtime: Runtime, witness: Witness | None = None) -> Corpus:
+        """Fill the corpus's gaps, keeping to all that it gives."""
+        if not corpus.word_count:
+            return corpus
+        if "head" in self.columns:
+            check_lengths(corpus)
+            check_given_heads(corpus)
+        draft = first_draft(corpus, self.vocabulary, witness or Witness())
+        with runtime.stage("Annotating", len(self.components)) as advance:
+            for component in self.components:
+                draft = component.apply(draft, runtime)
+                advance(1)
+        return draft.corpus
+
+
+def first_draft(corpus: Corpus, vocabulary: Vocabulary, witness: Witness) -> Draft:
+    """Word classes stand in for tags until a tagger, if there is one, replaces them."""
+    items = vocabulary.describe(corpus)
+    classes = Column.of_labels(items.atoms["class"], WORD_CLASS_TAGS)
+    return with_tag_atoms(Draft(corpus, items, witness), classes)

@@ -1,0 +1,92 @@
+"""Morphological features: a classifier for each feature, asked only about the tags that take it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus import UNKNOWN, Column
+from ..corpus.frame import format_features, parse_items
+from ..corpus.layers import FEATURE
+from ..formats.model_file import State
+from ..learning.classifier import Classifier
+from ..learning.features import hash_column
+from ..runtime import Runtime
+from ..runtime.arrays import Ints, owners
+from . import settings, templates
+from .draft import Draft
+
+# A tag takes a feature if at least this share of the votes on its words give the feature a value.
+_LEAST_SHARE = 0.005
+
+
+class _Feature(NamedTuple):
+    tags: Sequence[int]  # Hashed.
+    classifier: Classifier
+
+
+@dataclass(frozen=True, eq=False)
+class Morphology:
+    features: Mapping[str, _Feature]
+
+    @classmethod
+    def train(cls, draft: Draft, layers: Sequence[str], runtime: Runtime) -> "Morphology":
+        tags, tag_of_word = np.unique(draft.items.atoms["tag"], return_inverse=True)
+        chosen_templates = inflection_templates(draft)
+
+        def learn(layer: str) -> _Feature | None:
+            evidence = draft.evidence(layer)
+            labels, votes = evidence.labels or (), evidence.votes()
+            valued = np.array([label != UNKNOWN for label in labels], bool)[votes.options]
+            voters = tag_of_word[owners(votes.offsets)]
+            with_value, total = (np.bincount(voters, votes.weights * w, len(tags)) for w in (valued, 1))
+            takes = with_value > _LEAST_SHARE * total
+            if not takes.any():
+                return None
+            classifier = Classifier.train(
+                *(draft.items, votes, labels, chosen_templates, runtime),
+                stage=f"Learning {layer.removeprefix(FEATURE)}",
+                among=takes[tag_of_word],
+                schedule=settings.schedule("feats", len(draft.items), bool(evidence.sources)),
+                noise=settings.noise("feats", training=True),
+            )
+            return _Feature(tags[takes].tolist(), classifier)
+
+        learned = zip(layers, runtime.map(learn, layers), strict=True)
+        return cls({layer: feature for layer, feature in learned if feature})
+
+    @classmethod
+    def from_state(cls, state: State) -> "Morphology":
+        return cls({layer: _Feature(tags, Classifier.from_state(stored)) for layer, (tags, stored) in state.items()})
+
+    def state(self) -> State:
+        return {layer: [tags, classifier.state()] for layer, (tags, classifier) in self.features.items()}
+
+    def apply(self, draft: Draft, runtime: Runtime) -> Draft:
+        bundles, confidence = Column.unknown(len(draft.items)), np.ones(len(draft.items), np.float32)
+        for layer, (tags, classifier) in self.features.items():
+            among = np.isin(draft.items.atoms["tag"], tags)
+            outside = draft.witness.evidence(layer, draft.corpus)
+            votes = outside.relabelled(classifier.labels).votes() if outside else None
+            noise = settings.noise("feats", training=False)
+            probabilities = classifier.probabilities(draft.items, runtime, votes, among=among, noise=noise)
+            confidence[among] *= probabilities.max(axis=1)
+            values = np.zeros(len(among), np.int64)
+            values[among] = probabilities.argmax(axis=1) + 1
+            bundles = _with_feature(bundles, layer.removeprefix(FEATURE), [UNKNOWN, *classifier.labels], values)
+        draft = draft.filled("feats", bundles, confidence)
+        return draft.knowing({"feats": hash_column(draft.corpus.feats)})
+
+
+def inflection_templates(draft: Draft) -> list[str]:
+    return templates.INFLECTION + templates.AGREEMENT * ("relation" in draft.items.atoms)
+
+
+def _with_feature(bundles: Column, name: str, labels: Sequence[str], values: Ints) -> Column:
+    pairs = bundles.codes * np.int64(len(labels)) + values
+    spelled = [UNKNOWN] * (len(bundles.table) * len(labels))
+    for pair in np.flatnonzero(np.bincount(pairs)).tolist():
+        bundle, value = bundles.table[pair // len(labels)], labels[pair % len(labels)]
+        spelled[pair] = bundle if value == UNKNOWN else format_features(parse_items(bundle) | {name: value})
+    return Column.of_labels(pairs, spelled)

@@ -1,0 +1,148 @@
+"""The dependency parser: heads first, and then their relations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..corpus import NO_HEAD, Column, Corpus
+from ..corpus.evidence import Evidence, Votes, best_options, head_options, vote_matrix
+from ..corpus.universal import base_relation
+from ..formats.model_file import State
+from ..learning.classifier import Classifier
+from ..learning.features import hash_column, hash_string
+from ..learning.trees import TreeInput, TreeModel, TreeTemplates
+from ..learning.trees.scoring import CLASSES
+from ..runtime import Runtime
+from ..runtime.arrays import Bools, Floats, Ints, owners, take_groups
+from . import settings, templates
+from .settings import K
+from .draft import Draft
+from .punctuation import with_punctuation_by_rule
+from .structure import with_relation_atoms, with_tree_atoms
+
+ROOT = "root"
+# With fewer certain examples than this, the rule attaches punctuation better than a parser that learned from votes.
+_LEAST_GOLD_MARKS = 1000
+_LANDMARKS = ("VERB", "PUNCT", "CCONJ")
+_MARKING = ("ADP", "CCONJ", "PART", "SCONJ")
+_MINOR = (*_MARKING, "AUX", "DET")
+# UD gives a head at most one dependent from each of these groups.
+_SINGLE = (("nsubj", "csubj"), ("obj",))
+
+
+@dataclass(frozen=True, eq=False)
+class Parser:
+    tags: Sequence[str]
+    heads: TreeModel
+    relations: Classifier | None
+    punctuation_by_rule: bool
+
+    @classmethod
+    def train(cls, draft: Draft, tags: Sequence[str], runtime: Runtime) -> tuple["Parser", Draft]:
+        evidence = _head_evidence(draft)
+        tags = list(tags)[: CLASSES - 2]
+
+        def numbers(group: Sequence[str]) -> list[int]:
+            return [tags.index(tag) for tag in group if tag in tags]
+
+        affinity = np.zeros((CLASSES, CLASSES), np.float32)
+        if (prior := draft.witness.tag_affinity(tags)) is not None:
+            affinity[: len(tags), [*range(len(tags)), CLASSES - 1]] = prior
+        heads = TreeModel.train(
+            _tree_input(draft, tags),
+            evidence.votes(),
+            TreeTemplates(*templates.TREES, numbers(_LANDMARKS), numbers(_MINOR), numbers(_MARKING)),
+            runtime,
+            stage="Learning trees",
+            schedule=settings.schedule("head", len(draft.items), bool(evidence.sources)),
+            noise=settings.noise("head", training=True),
+            affinity=affinity,
+        )
+        marks, free = draft.corpus.upos.isin("PUNCT"), ~evidence.binding
+        parser = cls(tags, heads, None, punctuation_by_rule=bool(np.count_nonzero(marks & ~free) < _LEAST_GOLD_MARKS and evidence.sources))
+        draft = parser._attach(draft, evidence, runtime)
+        parser = replace(parser, relations=_learn_relations(draft, runtime))
+        return parser, parser._relate(draft, free, runtime)
+
+    @classmethod
+    def from_state(cls, state: State) -> "Parser":
+        relations = state["relations"] and Classifier.from_state(state["relations"])
+        return cls(state["tags"][: CLASSES - 2], TreeModel.from_state(state["heads"]), relations, state["punctuation_by_rule"])
+
+    def state(self) -> State:
+        return vars(self) | {"heads": self.heads.state(), "relations": self.relations and self.relations.state()}
+
+    def apply(self, draft: Draft, runtime: Runtime) -> Draft:
+        evidence = _head_evidence(draft)
+        return self._relate(self._attach(draft, evidence, runtime), ~evidence.binding, runtime)
+
+    def _attach(self, draft: Draft, evidence: Evidence, runtime: Runtime) -> Draft:
+        words = _tree_input(draft, self.tags)
+        if (draft.corpus.head == NO_HEAD).any():
+            noise = settings.noise("head", training=False)
+            heads, confidence = self.heads.parse(words, evidence.votes(), runtime, noise=noise, stage="Parsing")
+            draft = draft.filled("head", heads, confidence, evidence.origins(heads) if evidence.sources else None)
+        classes, chosen = words.classes, self.heads.templates
+        minor = np.isin(classes, chosen.minor) | (draft.items.atoms["tag"] == hash_string("PUNCT"))
+        return with_tree_atoms(draft, classes, np.isin(classes, chosen.marking), minor)
+
+    def _relate(self, draft: Draft, free: Bools, runtime: Runtime) -> Draft:
+        corpus = draft.corpus
+        if not corpus.deprel.known.all():
+            labels = [*(self.relations.labels if self.relations else ["dep"]), ROOT]
+            probabilities = np.zeros((corpus.word_count, len(labels)), np.float32)
+            probabilities[:, :-1] = self._relation_probabilities(draft, runtime)
+            probabilities[corpus.head == 0] = np.arange(len(labels)) == len(labels) - 1
+            _keep_single(probabilities, labels, corpus.head_words(), corpus.deprel.known)
+            draft = draft.labelled("deprel", labels, probabilities)
+        if self.punctuation_by_rule:
+            draft = replace(draft, corpus=with_punctuation_by_rule(draft.corpus, free))
+        return with_relation_atoms(draft)
+
+    def _relation_probabilities(self, draft: Draft, runtime: Runtime) -> Floats:
+        if self.relations is None:
+            return np.full((len(draft.items), 1), 0.01)
+        votes = draft.evidence("deprel").relabelled(self.relations.labels).votes()
+        return self.relations.probabilities(draft.items, runtime, votes, noise=settings.noise("deprel", training=False))
+
+
+def _tree_input(draft: Draft, tags: Sequence[str]) -> TreeInput:
+    """The words with their tags' numbers. All tags past those listed share the next number."""
+    hashes, codes = np.unique(draft.items.atoms["tag"], return_inverse=True)
+    number = {hash_string(tag): index for index, tag in enumerate(tags)}
+    return TreeInput(draft.items, np.array([number.get(h, len(tags)) for h in hashes.tolist()], np.int32)[codes])
+
+
+def _head_evidence(draft: Draft) -> Evidence:
+    """The evidence on heads. A relation that is given without its head still says whether the word is the root."""
+    corpus = draft.corpus
+    loose, is_root = corpus.deprel.known & (corpus.head == NO_HEAD), corpus.deprel.isin(ROOT)
+    roots, others = np.flatnonzero(loose & is_root), np.flatnonzero(loose & ~is_root)
+    heads, offsets = take_groups(corpus.sentence_offsets, corpus.sentence_of_word[others])
+    words, options = np.append(roots, others[owners(offsets)]), np.append(np.zeros_like(roots), corpus.ids[heads])
+    return draft.evidence("head") | Evidence(None, vote_matrix(words, options, 1, (len(loose), head_options(corpus))))
+
+
+def _learn_relations(draft: Draft, runtime: Runtime) -> Classifier | None:
+    evidence = draft.evidence("deprel")
+    labels = [label for label in evidence.labels or () if label != ROOT]
+    if not labels:
+        return None
+    return Classifier.train(
+        *(draft.items, evidence.relabelled(labels).votes(), labels, templates.RELATIONS, runtime),
+        stage="Learning relations",
+        among=draft.corpus.head > 0,
+        schedule=settings.schedule("deprel", len(draft.items), bool(evidence.sources)),
+        noise=settings.noise("deprel", training=True),
+    )
+
+
+def _keep_single(probabilities: Floats, labels: Sequence[str], heads: Ints, given: Ints) -> None:
+    """Where a head would get two subjects or objects, take that choice from all but the surest."""
+    for group in _SINGLE:
+        members = np.array([base_relation(label) in group and "outer" not in label for label in labels])
+        words = np.flatnonzero(members[probabilities.argmax(axis=1)])
+        words = words[np.lexsort((-probabilities[words].max(axis=1), heads[words]))]
+        beaten = words[1:][heads[words[1:]] == heads[words[:-1]]]
+        probabilities[np.ix_(beaten[~given[beaten]], members)] = -1

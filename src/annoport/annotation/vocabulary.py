@@ -1,0 +1,130 @@
+"""What a model knows about words without any labels, and the atoms that this gives each word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from ..corpus import Column, Corpus
+from ..corpus.column import fold
+from ..formats.model_file import State, require
+from ..learning.affixes import induce_suffixes, longest_suffix
+from ..learning.features import UNSEEN, Items, hash_string
+from ..learning.word_classes import induce_classes
+from ..runtime import Runtime
+from ..runtime.arrays import Ints
+
+_CLASS_COUNTS = (24, 96)
+_COMMON_WORDS = 120
+# A word seen `n` times poses as unseen with probability `_DISGUISE / (_DISGUISE + n)`.
+_DISGUISE = 0.7
+_SHAPES = regex.compile(r"(?P<X>[\p{Lu}\p{Lt}]+)|(?P<x>[\p{Ll}\p{M}]+)|(?P<d>\p{N}+)|(?P<o>\p{L}[\p{Lo}\p{Lm}\p{M}]*)")
+_QUOTES = regex.compile(r"[\p{Pi}\p{Pf}„‚「」『』]")
+_DASHES = regex.compile(r"[\p{Pd}--\-]", regex.VERSION1)
+
+
+def spelling(form: str) -> str:
+    """`fold`, with all digits alike, and typographic quotes and dashes as a typewriter has them."""
+    if form.isalpha():
+        return fold(form)
+    return regex.sub(r"\d", "0", _DASHES.sub("--", _QUOTES.sub('"', fold(form))))
+
+
+def shape(form: str) -> str:
+    """The kinds of character in a word: `Xx`, `d.d`, or just `.` for punctuation."""
+    if form.isascii() and form.isalpha() and (form.islower() or form.istitle()):
+        return "x" if form.islower() else "Xx" if len(form) > 1 else "X"
+    kinds = _SHAPES.sub(lambda match: match.lastgroup or "", form)
+    return "." if regex.fullmatch(r"\p{P}+", kinds) else "$" if regex.fullmatch(r"\p{S}+", kinds) else kinds[:5]
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    words: Sequence[str]  # Spellings, the most frequent in the training corpus first.
+    counts: Ints  # In the training corpus; 0 for a word from extra raw text.
+    classes: Ints  # [words, granularities]
+    capitals: Ints  # How usually each word is capitalized inside a sentence: 0 if never seen there, else 1 to 3.
+    suffixes: Sequence[str]
+    prefixes: Sequence[str]  # Spelled backward.
+
+    @classmethod
+    def train(cls, corpus: Corpus, raw: Sequence[Corpus], runtime: Runtime) -> "Vocabulary":
+        everything = Corpus.concatenate([corpus, *raw])
+        spelled = everything.form.map(spelling).compact()
+        counts = spelled.take(slice(corpus.word_count)).counts()
+        order = np.argsort(-counts, kind="stable")
+        words = [spelled.table[code] for code in order.tolist()]
+        types = np.argsort(order)[spelled.codes]
+
+        inner = everything.ids > 1
+        capitalized = everything.form.per_word(lambda form: form[:1].isupper(), bool)
+        seen, capital = (np.bincount(types[chosen], minlength=len(words)) for chosen in (inner, inner & capitalized))
+        capitals = np.where(seen, np.digitize(capital / np.maximum(seen, 1), [0.1, 0.9]) + 1, 0)
+        suffixes, prefixes = induce_suffixes(words), induce_suffixes([word[::-1] for word in words])
+        known = set(suffixes)
+        facts = Column.encode(
+            [
+                fact
+                for word, capital in zip(words, capitals.tolist(), strict=True)
+                for fact in ("-" + (longest_suffix(word, known) or word[-1:]), f"{shape(word)}{capital == 3}")
+            ]
+        ).codes.reshape(-1, 2)
+        classes = runtime.map(
+            lambda count: induce_classes(types, everything.sentence_offsets, facts, count, runtime),
+            _CLASS_COUNTS,
+            "Learning word classes",
+        )
+        table = np.column_stack(list(classes)).astype(np.uint8)
+        return cls(words, counts[order].astype(np.int32), table, capitals.astype(np.uint8), suffixes, prefixes)
+
+    @classmethod
+    def from_state(cls, state: State) -> "Vocabulary":
+        vocabulary = cls(**state)
+        size = len(vocabulary.words)
+        require(vocabulary.counts.shape == vocabulary.capitals.shape == (size,), "the vocabulary's lists differ")
+        require(vocabulary.classes.shape == (size, len(_CLASS_COUNTS)), "the word classes do not fit")
+        return vocabulary
+
+    def state(self) -> State:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
+
+    def descriptions(self, corpus: Corpus) -> list[Ints]:
+        """Ways to sort the corpus's words into kinds that tend to share a tag. Kinds are numbered from 0."""
+        atoms = self.describe(corpus).atoms
+        looks = atoms["shape"] * 7 + atoms["capitals"] + atoms["length"] * 1000
+        kinds = atoms["subclass"], atoms["suffix1"] * 3 + atoms["shape"], looks, *(np.roll(atoms["common"], step) for step in (1, -1))
+        return [np.unique(kind, return_inverse=True)[1] for kind in kinds]
+
+    def describe(self, corpus: Corpus) -> Items:
+        """The corpus's words as items, with every atom that needs no annotation."""
+        form = corpus.form
+        words = [spelling(written) for written in form.table]
+        index = np.array([self._index.get(word, -1) for word in words])
+        counts = np.where(index < 0, 0, self.counts[index])
+        suffixes, prefixes = set(self.suffixes), set(self.prefixes)
+        endings = [longest_suffix(word, suffixes) for word in words]
+        strings = {
+            "form": words,
+            "shape": [shape(written) for written in form.table],
+            "ending": endings,
+            "stem": [word.removesuffix(ending) for word, ending in zip(words, endings, strict=True)],
+            "beginning": [longest_suffix(word[::-1], prefixes) for word in words],
+            **{f"suffix{length}": [word[-length:] for word in words] for length in range(1, 5)},
+            **{f"prefix{length}": [word[:length] for word in words] for length in range(1, 5)},
+        }
+        atoms = {name: np.fromiter(map(hash_string, values), np.uint32, len(words)) for name, values in strings.items()}
+        atoms["common"] = np.where((index >= 0) & (index < _COMMON_WORDS), atoms["form"], UNSEEN)
+        atoms["form"] = np.where(counts > 0, atoms["form"], UNSEEN)
+        atoms["length"] = np.minimum([len(word) for word in words], 10)
+        learned = {"class": self.classes[:, 0], "subclass": self.classes[:, 1], "capitals": self.capitals}
+        atoms |= {name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()}
+        per_word = {name: values.astype(np.uint32)[form.codes] for name, values in atoms.items()}
+        per_word["first"] = (corpus.ids == 1).astype(np.uint8) + 1
+        rarity = (_DISGUISE / (_DISGUISE + counts)).astype(np.float32)[form.codes]
+        return Items(corpus.sentence_offsets, per_word, lexical=("form", *learned), rarity=rarity)

@@ -1,0 +1,47 @@
+from typing import Annotated
+
+from typer import Argument
+
+import annoport
+
+from .options import Encoding, Format, Output, Overwrite, Quiet, Threads, Tokenized
+from .output import file_or_none, print_chunks
+
+_MODEL = "A model file, en for the built-in English model, or spacy:NAME, stanza:LANG or udpipe:FILE."
+
+
+def annotate(
+    model: Annotated[str, Argument(metavar="MODEL", help=_MODEL)],
+    text: Annotated[str, Argument(metavar="INPUT", help="The text to annotate, or - for standard input.")],
+    output: Output = None,
+    overwrite: Overwrite = False,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    tokenized: Tokenized = False,
+    threads: Threads = None,
+    quiet: Quiet = False,
+) -> None:
+    """Split, tag and parse a text with a model, and print CoNLL-U.
+
+    \b
+    Example:
+      annoport annotate dutch/model.annoport news.txt
+    """
+    from ..formats import render
+    from .progress import shown_progress
+
+    file = file_or_none(output)
+    with shown_progress(quiet) as progress:
+        corpus = annoport.annotate(
+            model,
+            text,
+            file,
+            overwrite=overwrite,
+            format=format,
+            encoding=encoding,
+            tokenized=tokenized,
+            threads=threads,
+            progress=progress,
+        )
+    if file is None:
+        print_chunks(render(corpus))

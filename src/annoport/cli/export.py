@@ -1,0 +1,43 @@
+import sys
+from typing import Annotated
+
+from typer import Argument, BadParameter, Option
+
+import annoport
+
+from .options import Encoding, Format, Quiet, comma_list
+
+
+def export(
+    corpus: Annotated[str, Argument(metavar="CORPUS", help="An annotated file.")],
+    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder for the three files.")],
+    shares: Annotated[str, Option(metavar="A,B,C", help="The shares of train, dev and test.")] = "80,10,10",
+    min_sentence_confidence: Annotated[
+        float, Option(min=0, max=1, metavar="P", help="Leave out sentences that are less sure.")
+    ] = 0,
+    min_confidence: Annotated[float, Option(min=0, max=1, metavar="P", help="Write _ for values that are less sure.")] = 0,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    quiet: Quiet = False,
+) -> None:
+    """Write train, dev and test files, of a whole corpus or of its confident part.
+
+    \b
+    Example:
+      annoport export dutch/corpus.conllu -o dutch-ud --min-sentence-confidence 0.7
+    """
+    try:
+        numbers = [float(share) for share in comma_list(shares) or ()]
+    except ValueError:
+        raise BadParameter("--shares takes three numbers, such as 80,10,10") from None
+    parts = annoport.export(
+        corpus,
+        output,
+        shares=numbers,
+        min_sentence_confidence=min_sentence_confidence,
+        min_confidence=min_confidence,
+        format=format,
+        encoding=encoding,
+    )
+    if not quiet:
+        print("Sentences:", ", ".join(f"{len(part):,} in {name}" for name, part in parts.items()), file=sys.stderr)

@@ -1,0 +1,67 @@
+"""The options that `transfer` and `project` share, declared once."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import annoport
+
+from .align_options import Extra, ExtraSources, ExtraTargets, KnownLinks, WordLists, extra_texts
+from .options import Encoding, Format, Overwrite, Raw, Seed, Threads, Tokenized, comma_list
+
+Target = Annotated[str, Argument(metavar="TARGET", help="The text to annotate: raw, or with words or some annotation.")]
+Sources = Annotated[
+    list[str], Option("--from", metavar="SOURCE", help="A translation: English, or annotated. Repeat for several.")
+]
+_LAYERS = "Among upos,tree,feats,entities,lemma, or MISC items. [default: those of the five that the sources have]"
+
+
+def _job_arguments(
+    layers: Annotated[str | None, Option(metavar="LIST", help=_LAYERS)] = None,
+    gold: Annotated[list[str] | None, Option(metavar="FILE", help="Annotated sentences, whole or partial.")] = None,
+    word_tags: Annotated[str | None, Option(metavar="FILE", help="A word and its possible tags, a line each.")] = None,
+    labels: Annotated[str | None, Option(metavar="FILE", help="The tags, relations and features to use.")] = None,
+    splits: Annotated[str | None, Option(metavar="FILE", help="A token and its words, a line each.")] = None,
+    raw: Raw = None,
+    word_lists: WordLists = None,
+    known_links: KnownLinks = None,
+    extra: Extra = None,
+    extra_sources: ExtraSources = None,
+    extra_targets: ExtraTargets = None,
+    overwrite: Overwrite = False,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    tokenized: Tokenized = False,
+    threads: Threads = None,
+    seed: Seed = 0,
+) -> dict[str, Any]:
+    knowledge = annoport.Knowledge(
+        gold=gold or (),
+        word_tags=word_tags,
+        labels=labels,
+        splits=splits,
+        raw=raw or (),
+        word_lists=word_lists or (),
+        known_links=known_links or (),
+        extra=extra_texts(extra, extra_sources, extra_targets),
+    )
+    reading = {"format": format, "encoding": encoding, "tokenized": tokenized}
+    return reading | {"layers": comma_list(layers), "knowledge": knowledge, "overwrite": overwrite, "threads": threads, "seed": seed}
+
+
+def with_job_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the shared options. It receives them in `**job`, as the library's keyword arguments."""
+    shared = inspect.signature(_job_arguments).parameters
+    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "job"]
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        job = _job_arguments(**{name: arguments.pop(name) for name in shared})
+        command(**arguments, **job)
+
+    run.__signature__ = inspect.Signature([*own, *shared.values()])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *shared.values())}
+    return run

@@ -1,0 +1,37 @@
+"""Lists that a linguist types: a word and what goes with it on each line, or just labels."""
+
+import re
+
+from ..corpus.column import fold
+from ..runtime import InputError, PathLike, read_lines
+from ..runtime.errors import excerpt
+from ..runtime.files import display_name
+
+_SEPARATORS = re.compile(r"[\s,;]+")
+
+
+def read_word_table(path: PathLike, encoding: str, example: str) -> list[tuple[str, list[str], int]]:
+    """Each line's word, the items after it, and its number. Blank lines, and those that begin `# `, are skipped."""
+    rows = []
+    for number, line in _filled_lines(path, encoding):
+        # The first character is always the word's, so that a comma can be listed too.
+        word, *items = line.split("\t") if "\t" in line else _SEPARATORS.split(line[1:])
+        word = word.strip() if "\t" in line else line[0] + word
+        values = _items(" ".join(items))
+        if not values:
+            raise InputError(display_name(path), f"expected a line such as {example!r}, but found {excerpt(line)}", number)
+        rows.append((fold(word[1:-1] if re.fullmatch(r'".+"', word) else word), values, number))
+    return rows
+
+
+def read_labels(path: PathLike, encoding: str) -> list[str]:
+    return [label for _, line in _filled_lines(path, encoding) for label in _items(line)]
+
+
+def _filled_lines(path: PathLike, encoding: str) -> list[tuple[int, str]]:
+    lines = enumerate((line.strip() for line in read_lines(path, encoding)), 1)
+    return [(number, line) for number, line in lines if _items(line) and not line.startswith("# ")]
+
+
+def _items(text: str) -> list[str]:
+    return _SEPARATORS.sub(" ", text.replace('"', " ")).split()

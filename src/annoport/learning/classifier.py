@@ -1,0 +1,106 @@
+"""A log-linear classifier over hashed features, which learns from votes."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..corpus.evidence import Votes
+from ..formats.model_file import State
+from ..runtime import Runtime, shard_ranges
+from ..runtime.arrays import Bools, Floats, Ints, offsets_of
+from . import chains
+from .features import Items
+from .weights import Noise, Schedule, Table, fit, sequences_to_learn
+
+_SHARD_ITEMS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """With `chain`, the labels of neighbouring items depend on each other."""
+
+    labels: Sequence[str]
+    templates: Sequence[str]
+    chain: bool
+    weights: State
+
+    @classmethod
+    def train(
+        cls,
+        items: Items,
+        votes: Votes,
+        labels: Sequence[str],
+        templates: Sequence[str],
+        runtime: Runtime,
+        *,
+        stage: str,
+        chain: bool = False,
+        among: Bools | None = None,
+        schedule: Schedule = Schedule(),  # noqa: B008 (it is immutable)
+        noise: Noise = Noise(),  # noqa: B008
+    ) -> "Classifier":
+        """Learn from the items that have votes, or from those `among` them."""
+        among = np.ones(len(items), bool) if among is None else among
+        chosen, offsets = _chosen(items, among if chain else among & votes.voted)
+        shape = len(labels), len(labels) * chain
+        table = Table.empty(len(chosen) * len(templates) * min(len(labels), 32) // 32, _margin(shape))
+
+        def start_epoch(schedule: Schedule, random: np.random.Generator) -> Callable[[Ints, Ints], None]:
+            features = items.arrays(templates, random)
+            return lambda batch, salts: chains.learn(
+                features, chosen, offsets, batch, salts, votes, table, shape, schedule, noise
+            )
+
+        fit(table, sequences_to_learn(votes.take(chosen), offsets), schedule, start_epoch, runtime, stage)
+        return cls(list(labels), list(templates), chain, table.state())
+
+    @classmethod
+    def from_state(cls, state: State) -> "Classifier":
+        classifier = cls(**state)
+        classifier._table  # noqa: B018 (building it checks it)
+        return classifier
+
+    def state(self) -> State:
+        return {"labels": self.labels, "templates": self.templates, "chain": self.chain, "weights": self.weights}
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        return len(self.labels), len(self.labels) * bool(self.chain)
+
+    @cached_property
+    def _table(self) -> Table:
+        return Table.from_state(self.weights, _margin(self._shape))
+
+    def probabilities(
+        self,
+        items: Items,
+        runtime: Runtime,
+        votes: Votes | None = None,
+        *,
+        among: Bools | None = None,
+        noise: Noise = Noise(),  # noqa: B008
+    ) -> Floats:
+        """A row of label probabilities for each item, or for each of those `among` them, given any votes."""
+        chosen, offsets = _chosen(items, np.ones(len(items), bool) if among is None else among)
+        features, given, table = items.arrays(self.templates), votes or Votes.none(len(items)), self._table
+        probabilities = np.empty((len(chosen), len(self.labels)), np.float32)
+
+        def predict(shard: tuple[int, int]) -> None:
+            bounds = offsets[shard[0] : shard[1] + 1]
+            rows = chains.predict(features, chosen, bounds, given, table, self._shape, noise)
+            probabilities[bounds[0] : bounds[-1]] = rows
+
+        list(runtime.map(predict, shard_ranges(offsets, _SHARD_ITEMS)))
+        return probabilities
+
+
+def _chosen(items: Items, among: Bools) -> tuple[Ints, Ints]:
+    """The chosen items, and the offsets among them of the sequences that have any."""
+    return np.flatnonzero(among), np.unique(offsets_of(among)[items.offsets])
+
+
+def _margin(shape: tuple[int, int]) -> int:
+    """Room past the last key for its labels, rounded up to whole vectors, and for the chain's weights."""
+    return shape[0] + 8 + shape[1] ** 2

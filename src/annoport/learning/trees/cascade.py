@@ -1,0 +1,253 @@
+"""Parsing as a cascade, in which each stage refines the beliefs of the one before.
+
+1. Coarse features score every head in reach, and a few are kept.
+2. First-order features give probabilities over projective trees.
+3. Second-order features, weighted by those probabilities, give better ones.
+4. Crossing features let arcs leave the projective tree, and the best spanning tree is taken.
+
+In training each stage moves toward its own probabilities given the votes.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...corpus.evidence import Votes
+from ...runtime.arrays import Floats, Ints
+from ...runtime.kernels import kernel
+from ..chains import NEGLIGIBLE, kept_templates, vote_factor
+from ..features import FeatureArrays
+from ..weights import Noise, Schedule, Table
+from .graph import Graph, best_tree, graph_of, local_marginals, projective_marginals
+from .scoring import Words, add_scores, arc_keys, context_keys, crossing_keys, mark_heads, update, words_of
+
+_REACH = 60
+_MOST_HEADS = 10
+_UNPROJECTIVE = 0.02
+_LOWEST_SCORE = -25.0
+
+
+class Layout(NamedTuple):
+    """The templates of each stage as rows of indices, and what else the features need."""
+
+    coarse: Ints
+    fine: Ints
+    context: Ints
+    landmarks: Ints  # The classes whose words are counted between a head and its dependent.
+    minor: Ints  # The classes whose words mark their head, as a preposition does.
+    affinity: Floats  # [CLASSES, CLASSES]: a fixed score for each class of dependent under each class of head.
+    knobs: Floats
+
+
+@kernel
+def _anchors(length: int, votes: Votes, start: int) -> Ints:
+    """For each word, the nearest words to its left and right that are not tied to a certain head.
+
+    Arcs to these are never pruned, so there is always a tree that keeps all certain heads.
+    """
+    anchors = np.zeros((length + 1, 2), np.int64)
+    last = 0
+    for node in range(1, length + 1):
+        anchors[node, 0], anchors[node, 1] = node - 1, node - 1
+        first, stop = votes.offsets[start + node - 1], votes.offsets[start + node]
+        if not (votes.binding[start + node - 1] and stop == first + 1 and votes.options[first] > 0):
+            anchors[node, 0], anchors[last, 1] = last, node
+            last = node
+    return anchors
+
+
+@kernel
+def _all_arcs(anchors: Ints, votes: Votes, start: int) -> Graph:
+    """Every arc from the root or within reach, and those that have a vote or an anchor."""
+    length = len(anchors) - 1
+    offsets = np.zeros(length + 2, np.int64)
+    heads = np.empty(length * (min(length, 2 * _REACH) + 3) + votes.offsets[start + length] - votes.offsets[start], np.int64)
+    size = 0
+    for dependent in range(1, length + 1):
+        for head in range(length + 1):
+            wanted = head == 0 or abs(head - dependent) <= _REACH
+            if not wanted:
+                wanted = head == anchors[dependent, 0] or head == anchors[dependent, 1]
+                for vote in range(votes.offsets[start + dependent - 1], votes.offsets[start + dependent]):
+                    wanted |= votes.options[vote] == head
+            if wanted and head != dependent:
+                heads[size] = head
+                size += 1
+        offsets[dependent + 1] = size
+    return graph_of(heads[:size], offsets)
+
+
+@kernel
+def _vote_factors(graph: Graph, votes: Votes, start: int, noise: Noise) -> Floats:
+    factors = np.ones(len(graph.heads), np.float64)
+    for node in range(1, len(graph.incoming_offsets) - 1):
+        for vote in range(votes.offsets[start + node - 1], votes.offsets[start + node]):
+            for arc in range(graph.incoming_offsets[node], graph.incoming_offsets[node + 1]):
+                if graph.heads[arc] == votes.options[vote]:
+                    factors[arc] = vote_factor(votes, start + node - 1, vote, noise)
+    return factors
+
+
+@kernel
+def _marginals(graph: Graph, scores: Floats, factors: Floats, projective: bool) -> Floats:
+    """Arc probabilities, with the votes' `factors` unless those are empty."""
+    weights = np.empty(len(scores), np.float64)
+    offsets = graph.incoming_offsets
+    for node in range(1, len(offsets) - 1):
+        best = -math.inf
+        for arc in range(offsets[node], offsets[node + 1]):
+            best = max(best, scores[arc])
+        for arc in range(offsets[node], offsets[node + 1]):
+            weights[arc] = math.exp(np.float32(max(scores[arc] - best, _LOWEST_SCORE)))
+            if len(factors):
+                weights[arc] *= factors[arc]
+    return projective_marginals(graph, weights) if projective else local_marginals(graph, weights)
+
+
+@kernel
+def _prune(graph: Graph, alone: Floats, informed: Floats, least: float, anchors: Ints) -> Graph:
+    """Keep each word's likely heads. Its neighbours stay too, so that a projective tree always remains."""
+    offsets = graph.incoming_offsets
+    heads, kept_offsets = np.empty(len(graph.heads), np.int64), np.zeros(len(offsets), np.int64)
+    size = 0
+    for node in range(1, len(offsets) - 1):
+        bar, count = least / 2, _MOST_HEADS + 1
+        while count > _MOST_HEADS:
+            bar, count = bar * 2, 0
+            for arc in range(offsets[node], offsets[node + 1]):
+                count += alone[arc] > bar
+        for arc in range(offsets[node], offsets[node + 1]):
+            head = graph.heads[arc]
+            needed = abs(head - node) == 1 or head == anchors[node, 0] or head == anchors[node, 1]
+            if needed or alone[arc] > bar or informed[arc] > 0.02:
+                heads[size] = head
+                size += 1
+        kept_offsets[node + 1] = size
+    return graph_of(heads[:size], kept_offsets)
+
+
+@kernel
+def _affinities(words: Words, graph: Graph, affinity: Floats) -> Floats:
+    scores = np.empty(len(graph.heads), np.float64)
+    for arc in range(len(scores)):
+        scores[arc] = affinity[words.classes[graph.dependents[arc]], words.classes[graph.heads[arc]]]
+    return scores
+
+
+@kernel
+def _spared(templates: Ints, dropout: float, salt: np.uint64) -> Ints:
+    kept = np.empty(len(templates), np.int64)
+    spared = np.empty((kept_templates(len(templates), dropout, salt, kept), templates.shape[1]), np.uint32)
+    for row in range(len(spared)):
+        for column in range(templates.shape[1]):
+            spared[row, column] = templates[kept[row], column]
+    return spared
+
+
+@kernel
+def _add_difference(gradients: Floats, informed: Floats, alone: Floats, weight: float) -> Floats:
+    total = np.empty(len(alone), np.float64)
+    for arc in range(len(alone)):
+        total[arc] = weight * (informed[arc] - alone[arc]) + (gradients[arc] if len(gradients) else 0.0)
+    return total
+
+
+@kernel
+def _run(
+    words: Words, start: int, votes: Votes, layout: Layout, table: Table, schedule: Schedule, noise: Noise, salt: np.uint64
+) -> tuple[Graph, Floats, Floats]:
+    """The cascade on one sentence: its graph, the arcs' probabilities given the votes, and the votes' factors.
+
+    With a rate above 0 it also learns. Then each stage sees the beliefs that it would have without votes.
+    """
+    length, learning, nothing = len(words.classes) - 1, schedule.rate > 0, np.empty(0, np.float64)
+    voted = votes.offsets[start + length] > votes.offsets[start]
+    knobs = layout.knobs
+
+    anchors = _anchors(length, votes, start)
+    graph = _all_arcs(anchors, votes, start)
+    coarse = arc_keys(words, graph, _spared(layout.coarse, schedule.dropout, salt), layout.landmarks, False, table.shift)
+    scores = add_scores(coarse, table, _affinities(words, graph, layout.affinity))
+    alone = informed = _marginals(graph, scores, nothing, False)
+    if voted:
+        informed = _marginals(graph, scores, _vote_factors(graph, votes, start, noise), False)
+    if learning:
+        update(coarse, table, _add_difference(nothing, informed, alone, 1.0), schedule.rate * knobs[5], NEGLIGIBLE)
+
+    graph = _prune(graph, alone, informed, knobs[0], anchors)
+    factors = _vote_factors(graph, votes, start, noise)
+    seen = nothing if learning else factors
+    templates = _spared(layout.fine, schedule.dropout, salt + np.uint64(1000))
+    fine = arc_keys(words, graph, templates, layout.landmarks, True, table.shift)
+    first = add_scores(fine, table, _affinities(words, graph, layout.affinity))
+    belief = _marginals(graph, first, seen, True)
+    gradients = nothing
+    if learning and knobs[1]:
+        gradients = _add_difference(nothing, _marginals(graph, first, factors, True), belief, knobs[1])
+
+    templates = _spared(layout.context, schedule.dropout, salt + np.uint64(2000))
+    second = first
+    for step in range(int(knobs[3] if learning else knobs[4])):
+        mark_heads(words, graph, belief, layout.minor)
+        context = context_keys(words, graph, belief, templates, table.shift)
+        second = add_scores(context, table, first)
+        belief = _marginals(graph, second, seen, True)
+        if learning and step >= knobs[7]:
+            informed = _marginals(graph, second, factors, True)
+            update(context, table, _add_difference(nothing, informed, belief, 1.0), schedule.rate * knobs[6], NEGLIGIBLE)
+            gradients = _add_difference(gradients, informed, belief, 1.0)
+    if learning:
+        update(fine, table, gradients, schedule.rate, NEGLIGIBLE)
+    if knobs[2] == 0 or (learning and not schedule.fresh):
+        return graph, belief, factors
+
+    local = _marginals(graph, second, seen, False)
+    crossing = crossing_keys(words, graph, belief, local, table.shift)
+    for arc in range(len(local)):
+        local[arc] = math.log(belief[arc] + _UNPROJECTIVE * local[arc] + 1e-9)
+    third = add_scores(crossing, table, local)
+    alone = _marginals(graph, third, nothing, False)
+    if learning:
+        informed = _marginals(graph, third, factors, False)
+        update(crossing, table, _add_difference(nothing, informed, alone, 1.0), knobs[2], NEGLIGIBLE)
+    return graph, alone, factors
+
+
+@kernel
+def learn(
+    features: FeatureArrays,
+    classes: Ints,
+    offsets: Ints,
+    batch: Ints,
+    salts: Ints,
+    votes: Votes,
+    layout: Layout,
+    table: Table,
+    schedule: Schedule,
+    noise: Noise,
+) -> None:
+    for number in range(len(batch)):
+        start, stop = offsets[batch[number]], offsets[batch[number] + 1]
+        _run(words_of(features, classes, start, stop), start, votes, layout, table, schedule, noise, salts[number])
+
+
+@kernel
+def parse(
+    features: FeatureArrays, classes: Ints, offsets: Ints, votes: Votes, layout: Layout, table: Table, noise: Noise
+) -> tuple[Ints, Floats]:
+    """Each word's head and its probability, for the sentences that `offsets` bounds."""
+    heads, confidence = np.empty(offsets[-1] - offsets[0], np.int32), np.empty(offsets[-1] - offsets[0], np.float32)
+    for number in range(len(offsets) - 1):
+        start, stop = offsets[number], offsets[number + 1]
+        words = words_of(features, classes, start, stop)
+        graph, belief, factors = _run(words, start, votes, layout, table, Schedule(0, 0.0, 0.0, False), noise, np.uint64(0))
+        # The tree with the most heads expected right, among those that keep every certain head.
+        scores = belief.copy()
+        for arc in range(len(scores)):
+            if votes.binding[start + graph.dependents[arc] - 1] and factors[arc] <= 1:
+                scores[arc] -= len(scores)
+        for word, arc in enumerate(best_tree(graph, scores)):
+            heads[start - offsets[0] + word] = graph.heads[arc]
+            confidence[start - offsets[0] + word] = belief[arc]
+    return heads, confidence

@@ -1,0 +1,104 @@
+"""A table of hashed weights: how it is trained, and how it is stored."""
+
+import zlib
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..corpus.evidence import Votes
+from ..formats.model_file import State, require
+from ..runtime import Runtime
+from ..runtime.arrays import Floats, Ints, group_sums
+
+_SMALLEST_BITS, _LARGEST_BITS = 12, 23
+_SEQUENCES_PER_STEP = 500
+_LEVELS = 127
+_MOST_REPEATS = 3
+
+
+class Noise(NamedTuple):
+    """How a soft vote of weight `v` changes an option's log-odds: by `strength * log(1 + v / floor)`."""
+
+    floor: float = 0.02
+    strength: float = 1.0
+
+
+class Schedule(NamedTuple):
+    epochs: int = 5
+    rate: float = 0.1
+    dropout: float = 0.2  # The share of templates that each sequence leaves out.
+    fresh: bool = True  # Whether this is the first epoch, in which nothing has been memorized.
+
+
+class Table(NamedTuple):
+    """A key's weights start at `values[key >> shift]`. `squares` is AdaGrad's sum of squared gradients."""
+
+    values: Floats
+    squares: Floats
+    shift: np.uint64
+
+    @classmethod
+    def empty(cls, expected_weights: int, margin: int) -> "Table":
+        bits = min(max(expected_weights.bit_length(), _SMALLEST_BITS), _LARGEST_BITS)
+        size = 2**bits + margin
+        return cls(np.zeros(size, np.float32), np.full(size, 0.1, np.float32), np.uint64(64 - bits))
+
+    @classmethod
+    def from_state(cls, state: State, margin: int) -> "Table":
+        bits = int(state["bits"])
+        require(_SMALLEST_BITS <= bits <= 26, "a table has a wrong size")
+        require(0 <= state["step"] < 10, "weights are out of range")
+        values = np.zeros(2**bits + margin, np.float32)
+        used, levels = (zlib.decompressobj().decompress(state[name], len(values)) for name in ("used", "levels"))
+        places = np.flatnonzero(np.unpackbits(np.frombuffer(used, np.uint8), count=len(values)).view(bool))
+        values[places] = np.frombuffer(levels, np.int8) * np.float32(state["step"])
+        return cls(values, np.zeros(0, np.float32), np.uint64(64 - bits))
+
+    def state(self) -> State:
+        """Weights as bytes, without the many that round to zero."""
+        step = np.float32(max(float(np.abs(self.values).max()), 1e-6) / _LEVELS)
+        levels = np.rint(self.values / step).astype(np.int8)
+        used = levels != 0
+        return {"bits": 64 - int(self.shift), "step": step, "used": _packed(np.packbits(used)), "levels": _packed(levels[used])}
+
+
+def _packed(array: Ints) -> Ints:
+    # The bytes do not repeat, so Huffman coding alone does as well as any setting, and is the fastest.
+    packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    return np.frombuffer(packer.compress(array.tobytes()) + packer.flush(), np.uint8)
+
+
+def sequences_to_learn(votes: Votes, offsets: Ints) -> Ints:
+    """The sequences that have votes. A few that are mostly certain, among many that are not, come several times."""
+    voted, certain = (group_sums(marks, offsets) for marks in (votes.voted, votes.binding))
+    gold = certain * 2 > np.diff(offsets)
+    repeats = np.clip(np.count_nonzero(voted[~gold]) // (2 * gold.sum() + 1), 1, _MOST_REPEATS)
+    return np.repeat(np.arange(len(voted)), np.where(gold, repeats, voted > 0))
+
+
+def fit(
+    table: Table,
+    sequences: Ints,
+    schedule: Schedule,
+    start_epoch: Callable[[Schedule, np.random.Generator], Callable[[Ints, Floats], None]],
+    runtime: Runtime,
+    stage: str,
+) -> None:
+    """Run AdaGrad over the sequences in shuffled order, and leave the late epochs' mean weights in the table.
+
+    `start_epoch` gives the function that learns from a batch, given a random number for each of its sequences.
+    """
+    random = runtime.random(stage)
+    total = np.zeros_like(table.values)
+    late = (schedule.epochs + 1) // 2
+    with runtime.stage(stage, schedule.epochs * len(sequences)) as advance:
+        for epoch in range(schedule.epochs):
+            learn, order = start_epoch(schedule._replace(fresh=epoch == 0), random), random.permutation(sequences)
+            for start in range(0, len(order), _SEQUENCES_PER_STEP):
+                batch = order[start : start + _SEQUENCES_PER_STEP]
+                learn(batch, random.integers(2**63, size=len(batch), dtype=np.uint64))
+                advance(len(batch))
+            if epoch >= schedule.epochs - late:
+                total += table.values
+    np.multiply(total, np.float32((1 - schedule.dropout) / late), out=table.values)

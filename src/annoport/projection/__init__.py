@@ -1,0 +1,9 @@
+"""From source annotation and links to evidence on the target, a module for each layer."""
+
+from .plain import project_plainly
+from .projector import Projector
+from .realignment import realigned
+from .source import Source
+from .splits import propose_splits
+
+__all__ = ["Projector", "Source", "project_plainly", "propose_splits", "realigned"]

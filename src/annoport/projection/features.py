@@ -1,0 +1,56 @@
+"""Evidence on morphological features, for the categories that the target language shows."""
+
+import numpy as np
+
+from ..corpus import Corpus
+from ..corpus.column import fold
+from ..corpus.evidence import Evidence
+from ..corpus.layers import FEATURE, given, labels_of
+from ..runtime.arrays import Bools, Floats, Ints
+from .source import Source
+
+# Users want noun number even where the language does not mark it (Baran and Xue 2011).
+_ALWAYS = {FEATURE + "Number": "NOUN"}
+_CLOSED = ("DET", "PRON", "NUM", "PART", "ADP", "CCONJ", "SCONJ")
+_LEAST_CONTRASTS = 5
+# A category is shown if words keep their form at most this often when its value changes, against when it does not.
+_MOST_SAMENESS = 0.55
+
+
+def feature_evidence(source: Source, target: Corpus, layer: str) -> Evidence:
+    """Votes from linked words that have the same tag, for the tags on which the target shows the category."""
+    words, targets = source.ends
+    tags = target.upos.codes[targets]
+    alike = source.corpus.upos.indices_in(target.upos.table)[words] == tags
+    sure = alike & (source.links.weight > 0.5) & given(source.corpus, layer)[words]
+    values = labels_of(source.corpus, layer).codes[words]
+    shown = np.zeros(len(target.upos.table), bool)
+    for tag in np.unique(tags[alike & (values > 0)]).tolist():
+        name = target.upos.table[tag]
+        shown[tag] = _ALWAYS.get(layer) == name or _shows(source, target, sure & (tags == tag), values, name in _CLOSED)
+    return source.carry(layer, source.carrying * alike * shown[tags])
+
+
+def _shows(source: Source, target: Corpus, chosen: Bools, values: Ints, closed: bool) -> bool:
+    """Whether translations of one source lemma change their form with the value.
+
+    In a closed class the value may instead go with the lemma, as a pronoun's person does. Then all are compared.
+    """
+    words, targets = (end[chosen] for end in source.ends)
+    lemmas, forms = source.lexemes.codes[words].astype(np.int64), target.form.take(targets).compact().map(fold).codes
+    for groups in (lemmas, np.zeros_like(lemmas))[: 1 + closed]:
+        pairs, same_value, same_form, same_both = (
+            _pairs(groups, *keys) for keys in ((), (values[chosen],), (forms,), (values[chosen], forms))
+        )
+        if pairs - same_value >= _LEAST_CONTRASTS and same_both:
+            return bool((same_form - same_both) / (pairs - same_value) <= _MOST_SAMENESS * same_both / same_value)
+    return False
+
+
+def _pairs(groups: Ints, *keys: Ints) -> Floats:
+    """The pairs of items in one group that agree on the keys. A group counts by its size, not by its square."""
+    joined = groups
+    for key in keys:
+        joined = joined * (key.max(initial=0) + 1) + key
+    _, cell, sizes = np.unique(joined, return_inverse=True, return_counts=True)
+    return ((sizes[cell] - 1) / np.bincount(groups)[groups]).sum()

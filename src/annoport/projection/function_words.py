@@ -1,0 +1,104 @@
+"""Frequent target words that translate nothing: case markers, particles and auxiliaries that the source lacks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..annotation.settings import K
+from ..corpus import Corpus
+from ..corpus.column import fold
+from ..corpus.evidence import Evidence, Matrix, head_options, vote_matrix
+from ..runtime.arrays import Bools, Floats, Ints
+from .source import Source
+from .spelling import PUNCTUATION, WORD, character_kinds
+
+NAME = "usage"
+_FUNCTION_TAGS = ("ADP", "AUX", "CCONJ", "DET", "PART", "SCONJ")
+_NOMINAL_TAGS = ("NOUN", "PROPN", "PRON", "NUM")
+
+
+@dataclass(frozen=True, eq=False)
+class FunctionWords:
+    corpus: Corpus
+    strength: Floats  # For each word: how surely it is a function word that no link accounts for.
+    hosts: Matrix  # Words by words: the content word that each probably leans on.
+    nominal: Floats  # How usually the host of each word's type is a noun, not a verb.
+
+    @classmethod
+    def find(cls, sources: Sequence[Source]) -> "FunctionWords":
+        target = sources[0].text.target
+        types, kinds = target.form.map(fold).codes, character_kinds(target.form)
+        counts = np.bincount(types)[types]
+
+        def linked(*tags: str) -> Floats:
+            return sum(source.matrix @ (source.corpus.upos.isin(*tags) if tags else source.corpus.upos.known | True).astype(np.float32) for source in sources) / len(sources)
+
+        def by_type(values: Floats, weights: Floats | None = None) -> Floats:
+            weights = np.ones(len(types)) if weights is None else weights
+            return (np.bincount(types, values * weights) / (np.bincount(types, weights) + 1e-6))[types]
+
+        paired = np.logical_or.reduce([source.paired for source in sources])
+        mass, functional = linked(), linked(*_FUNCTION_TAGS)
+        frequency = np.clip(np.log(counts / max(len(types) * K("ff", 4e-4), 4)) / np.log(K("fw", 4)), 0, 1) * (kinds == WORD)
+        content_rate = by_type(mass - functional, paired)
+        function = frequency * np.clip(1 - content_rate / K("fc", 0.4), 0, 1)
+        content = (function < 0.4) & (by_type(functional, paired) < 0.3) & (kinds != PUNCTUATION)
+
+        leftward = _leans_left(sources, target, types, kinds == PUNCTUATION)
+        hosts = _hosts(target, content, kinds == PUNCTUATION, leftward)
+        nouns, verbs = (hosts @ linked(*tags) for tags in (_NOMINAL_TAGS, ("VERB", "ADJ")))
+        nominal = by_type(nouns) / (by_type(nouns + verbs) + 1e-6)
+        unexplained = np.clip(1 - by_type(mass, paired) / K("fu", 0.7), 0, 1)
+        return cls(target, function * (1 - np.minimum(mass, 1)) * unexplained, hosts, nominal)
+
+    def tag_evidence(self) -> Evidence:
+        words = np.flatnonzero(self.strength > 0.01)
+        adposition = 1 / (1 + np.exp(-12 * (self.nominal[words] - K("fn", 0.5))))
+        shares = np.concatenate([adposition, 1 - adposition]) * np.tile(self.strength[words], 2) * K("ftag", 1.0)
+        votes = vote_matrix(np.tile(words, 2), np.repeat([0, 1], len(words)), shares, (len(self.strength), 2))
+        return Evidence.soft(["ADP", "AUX"], NAME, votes)
+
+    def head_evidence(self) -> Evidence:
+        found = self.hosts.tocoo()
+        words, hosts = found.coords
+        weights = found.data * self.strength[words] * K("fhead", 1.0)
+        kept = weights > 0.01
+        shape = len(self.strength), head_options(self.corpus)
+        return Evidence.soft(None, NAME, vote_matrix(words[kept], self.corpus.ids[hosts[kept]], weights[kept], shape))
+
+
+def _leans_left(sources: Sequence[Source], target: Corpus, types: Ints, punctuation: Bools) -> Floats:
+    """The probability that each word's host is on its left.
+
+    A word that leans left may stand before a pause, but not after one. Where that does not tell, it goes as the
+    language's adpositions go.
+    """
+    left = right = 1.0
+    for source in sources:
+        words, targets = source.ends
+        adpositions = source.corpus.upos.isin("ADP")[words] * source.links.weight
+        heads = source.heads[words]
+        for step in (1, 2):
+            left += adpositions @ source.weight_between(heads, targets - step)
+            right += adpositions @ source.weight_between(heads, np.where(targets + step < len(types), targets + step, -1))
+    usual = np.clip(np.log(left / right), -2, 2)
+    after_pause = np.roll(punctuation, 1) | (target.ids == 1)
+    before_pause = np.roll(punctuation | (target.ids == 1), -1)
+    slack = np.bincount(types) * K("slack", 0.01) + 1
+    leaning = np.log((np.bincount(types, before_pause) + slack) / (np.bincount(types, after_pause) + slack))
+    return 1 / (1 + np.exp(-2 * (leaning[types] + K("usual", 1.0) * usual)))
+
+
+def _hosts(target: Corpus, content: Bools, punctuation: Bools, leftward: Floats) -> Matrix:
+    """Votes for the nearest content words on each side. A word that precedes its host is often farther from it."""
+    index, places = np.arange(len(content)), np.flatnonzero(content)
+    sentence = target.sentence_of_word
+    words, hosts, weights = [], [], []
+    for side, share, rank, chances in ((-1, leftward, np.searchsorted(places, index) - 1, (0.85, 0.15)), (1, 1 - leftward, np.searchsorted(places, index, "right"), (0.6, 0.3, 0.1))):
+        for step, chance in enumerate(chances):
+            nth = rank + side * step
+            found = np.flatnonzero((nth >= 0) & (nth < len(places)) & ~content & ~punctuation)
+            found = found[sentence[places[nth[found]]] == sentence[found]]
+            words.append(found), hosts.append(places[nth[found]]), weights.append(chance * share[found])
+    return vote_matrix(np.concatenate(words), np.concatenate(hosts), np.concatenate(weights), (len(content),) * 2)

@@ -1,0 +1,123 @@
+"""The papers' projections, which harden the links and learn nothing.
+
+`direct` copies annotation across the links, and sends each word to its nearest linked ancestor (Hwa et al. 2005;
+Ramasamy et al. 2014). `consensus` keeps only what every source projects alike (Spreyer et al. 2008).
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from ..corpus import NO_HEAD, Column, Corpus
+from ..corpus.column import fold
+from ..corpus.evidence import Evidence, Matrix, best_options, head_options, vote_matrix
+from ..corpus.layers import ENTITIES, fill
+from ..corpus.spans import spans_of, tags_of
+from ..learning.trees.graph import best_tree, graph_of
+from ..runtime.arrays import Floats, Ints, group_sums
+from .entities import entity_evidence
+from .source import Source
+
+_LEAST_LINK = 0.4
+# Votes that all sources agree on are still a draft, so they are marked below 1.
+_MOST_CONFIDENCE = 0.9
+
+
+def project_plainly(sources: Sequence[Source], target: Corpus, layers: Sequence[str], *, consensus: bool) -> Corpus:
+    sources = [_hardened(source) for source in sources]
+    for layer in layers:
+        able = [source for source in sources if source.has(layer)]
+        if layer == "head":
+            votes = sum(_head_votes(source, target, to_ancestors=not consensus) for source in able) / len(able)
+            heads, share = _agreed_heads(votes, target) if consensus else _spanning_heads(votes, target)
+            target = fill(target, layer, heads, share * _MOST_CONFIDENCE)
+            continue
+        evidence = reduce(or_, (_label_votes(source, target, layer) for source in able))
+        votes, labels = evidence.pooled() / len(able), evidence.labels or ()
+        chosen, share = best_options(votes)
+        if consensus:
+            chosen[share < 0.999] = -1
+        elif layer == "upos":
+            chosen = np.where(chosen < 0, _usual_options(votes, target), chosen)
+        values = Column.of_labels(chosen, labels)
+        if layer == "deprel":
+            values = _fitting_relations(values, target, consensus)
+        elif layer == ENTITIES:
+            whole = tags_of(spans_of(values, target.sentence_offsets), len(values))
+            values = whole.where(values.known | (not consensus), values)
+        target = fill(target, layer, values, np.where(chosen < 0, np.nan if consensus else 0, share * _MOST_CONFIDENCE))
+    return target
+
+
+def _hardened(source: Source) -> Source:
+    """Just the links that are the best for both their words, made certain."""
+    links, best = source.links, source.links.weight >= _LEAST_LINK
+    for end in source.ends[::-1]:
+        order = np.flatnonzero(best)[np.lexsort((-source.carrying[best], end[best]))]
+        best[order[1:][np.diff(end[order]) == 0]] = False
+    kept = links.keep(best)
+    return Source(source.name, source.text, replace(kept, weight=np.ones_like(kept.weight)))
+
+
+def _label_votes(source: Source, target: Corpus, layer: str) -> Evidence:
+    evidence = entity_evidence(source, target) if layer == ENTITIES else source.carry(layer)
+    return Evidence.soft(evidence.labels, source.name, evidence.sources[source.name].sign())
+
+
+def _usual_options(votes: Matrix, target: Corpus) -> Ints:
+    """The option that each word's type usually gets, or failing that the commonest of all."""
+    types = target.form.map(fold).codes
+    usual = best_options(vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types))) @ votes)[0][types]
+    return np.where(usual < 0, votes.sum(axis=0).argmax(), usual)
+
+
+def _head_votes(source: Source, target: Corpus, *, to_ancestors: bool) -> Matrix:
+    words, targets = source.ends
+    place = np.full(source.corpus.word_count + 1, -1)
+    place[words] = targets
+    heads, top = np.append(source.heads, -1), words.copy()
+    for _ in range(50 if to_ancestors else 0):
+        top = np.where((heads[top] >= 0) & (place[heads[top]] < 0), heads[top], top)
+    found, rooted = place[heads[top]], source.corpus.head[top] == 0
+    voted = rooted | ((found >= 0) & (found != targets) & (target.sentence_of_word[found] == target.sentence_of_word[targets]))
+    ids = np.where(rooted, 0, target.ids[found])
+    return vote_matrix(targets[voted], ids[voted], 1, (target.word_count, head_options(target)))
+
+
+def _agreed_heads(votes: Matrix, target: Corpus) -> tuple[Ints, Floats]:
+    heads, share = best_options(votes)
+    heads[share < 0.999] = NO_HEAD
+
+    def in_sentence(marks: Floats) -> Floats:
+        return group_sums(marks, target.sentence_offsets)[target.sentence_of_word]
+
+    # Two roots cannot both be right, and nothing can be added safely to heads that disagree with those given.
+    heads[(heads == 0) & (in_sentence(heads == 0) > 1)] = NO_HEAD
+    heads[in_sentence((target.head != NO_HEAD) & (target.head != heads)) > 0] = NO_HEAD
+    return heads, share
+
+
+def _spanning_heads(votes: Matrix, target: Corpus) -> tuple[Ints, Floats]:
+    """The tree with the most votes. A word with none hangs from the next word, or else the one before."""
+    words, ids = np.arange(target.word_count), target.ids
+    last = np.append(ids[1:] == 1, True)
+    weak = [(words[~last], ids[~last] + 1, 2e-3), (words, ids - 1, 1e-3), (words, np.zeros_like(ids), 1e-4)]
+    given = np.flatnonzero(target.head != NO_HEAD)
+    scores = votes + sum(vote_matrix(*arcs, votes.shape) for arcs in [*weak, (given, target.head[given], 1e4)])
+    heads = np.empty(len(words), np.int32)
+    for start, stop in zip(target.sentence_offsets[:-1].tolist(), target.sentence_offsets[1:].tolist(), strict=True):
+        arcs = slice(scores.indptr[start], scores.indptr[stop])
+        offsets = np.append(0, scores.indptr[start : stop + 1] - arcs.start).astype(np.int64)
+        graph = graph_of(scores.indices[arcs].astype(np.int64), offsets)
+        heads[start:stop] = graph.heads[best_tree(graph, scores.data[arcs].astype(np.float64))]
+    return heads, votes[words, heads]
+
+
+def _fitting_relations(relations: Column, target: Corpus, consensus: bool) -> Column:
+    """`root` goes with the root alone, and a relation needs a head."""
+    other = np.where(target.head == 0, 0, np.where(consensus | (target.head == NO_HEAD), -1, 1))
+    fits = (target.head > 0) & relations.known & ~relations.isin("root")
+    return relations.where(fits, Column.of_labels(other, ["root", "dep"]))

@@ -1,0 +1,89 @@
+"""All sources as one witness."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cached_property, reduce
+from operator import or_
+
+from ..annotation.settings import K
+from ..corpus import Corpus
+from ..corpus.evidence import Evidence
+from ..corpus.layers import ENTITIES, FEATURE, feature_layers
+from ..corpus.universal import base_relation
+from ..corpus.witness import Witness
+from ..runtime.arrays import Floats
+from .entities import entity_evidence
+from .features import feature_evidence
+from .function_words import FunctionWords
+from .lemmas import lemma_evidence
+from .relations import suited_relations, relation_evidence
+from .source import Source
+from .tags import spelling_evidence, tag_evidence
+from .trees import head_evidence, tag_affinity
+from .trust import with_trust
+
+
+class Projector(Witness):
+    """`allowed` lists tags, relations and features. A kind of label that it has none of is not restricted."""
+
+    def __init__(self, sources: Sequence[Source], layers: Sequence[str], allowed: Collection[str] = ()) -> None:
+        self.sources, self._layers, self._allowed = sources, layers, allowed
+        self.trust: dict[str, dict[str, float]] = {}  # By layer and source, once a layer has been asked for.
+
+    def layers(self) -> Sequence[str]:
+        features = {layer for source in self.sources for layer in feature_layers(source.corpus)}
+        named = {label.partition("=")[0] for label in self._allowed if _kind_of(label) == "feats"}
+        features = {layer for layer in features if not named or layer.removeprefix(FEATURE) in named}
+        return [*self._layers, *(sorted(features) if "feats" in self._layers else ())]
+
+    def tag_affinity(self, tags: Sequence[str]) -> Floats | None:
+        return tag_affinity(self._having("head"), tags)
+
+    def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
+        if layer.partition(":")[0] not in self._layers:
+            return None
+        sources = self._having(layer)
+        if layer == "lemma":
+            return lemma_evidence(sources, corpus)
+        found = reduce(or_, (_carrier(layer)(source, corpus) for source in sources))
+        if layer in ("upos", "head", "deprel"):
+            found = with_trust(found, corpus)
+            self.trust[layer] = dict(found.trust)
+        if layer == "upos":
+            found |= spelling_evidence(corpus) | self._function_words.tag_evidence()
+        elif layer == "head":
+            found |= self._function_words.head_evidence()
+        elif layer == "deprel":
+            found = suited_relations(found, sources, corpus)
+        return self._restricted(found, layer)
+
+    def _having(self, layer: str) -> list[Source]:
+        return [source for source in self.sources if source.has(layer)]
+
+    @cached_property
+    def _function_words(self) -> FunctionWords:
+        return FunctionWords.find(self._having("upos") or self.sources)
+
+    def _restricted(self, evidence: Evidence, layer: str) -> Evidence:
+        allowed = {label for label in self._allowed if _kind_of(label) == layer.partition(":")[0]}
+        if layer.startswith(FEATURE):
+            prefix = layer.removeprefix(FEATURE) + "="
+            values = {label.removeprefix(prefix) for label in allowed if label.startswith(prefix)}
+            allowed = values and values | {"_"}
+        if not allowed or evidence.labels is None:
+            return evidence
+        # A subtype that the language does not use falls back to its relation.
+        renamed = [label if label in allowed else base_relation(label) for label in evidence.labels]
+        return replace(evidence, labels=renamed).relabelled(sorted(allowed.intersection(renamed)))
+
+
+def _carrier(layer: str) -> Callable[[Source, Corpus], Evidence]:
+    if layer.startswith(FEATURE):
+        return lambda source, target: feature_evidence(source, target, layer)
+    special = {"upos": tag_evidence, "head": head_evidence, "deprel": relation_evidence, ENTITIES: entity_evidence}
+    return special.get(layer, lambda source, _: source.carry(layer))
+
+
+def _kind_of(label: str) -> str:
+    """UD writes tags in capitals, relations in lower case, and features with an initial capital."""
+    return "feats" if "=" in label else "upos" if label.isupper() else "deprel" if label.islower() else "feats"

@@ -1,0 +1,91 @@
+"""One annotated translation, with its links to the target as a matrix."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..corpus import Column, Corpus, Links, ParallelText
+from ..annotation.settings import K
+from ..corpus.column import fold
+from ..corpus.evidence import Evidence, Matrix, vote_matrix
+from ..corpus.layers import confidence_of, given
+from ..runtime.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`text` pairs the source's segments with the target's, and `links` has an entry for each pair."""
+
+    name: str
+    text: ParallelText
+    links: Links
+    first_links: Links | None = None  # The aligner's, where `links` are those of the realignment.
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.text.source
+
+    def has(self, layer: str) -> bool:
+        return bool(given(self.corpus, layer).any())
+
+    @cached_property
+    def paired(self) -> Bools:
+        """The target words whose segment has a translation here."""
+        segments = np.zeros(self.text.target.segment_count, bool)
+        segments[self.text.target_segments] = np.diff(self.corpus.segment_offsets)[self.text.source_segments] > 0
+        return np.repeat(segments, np.diff(self.text.target.segment_word_offsets))
+
+    @cached_property
+    def lexemes(self) -> Column:
+        """Each source word's lemma, or else its form, in lower case."""
+        return self.corpus.lemma.where(self.corpus.lemma.known, self.corpus.form).map(fold)
+
+    @cached_property
+    def ends(self) -> tuple[Ints, Ints]:
+        """Each link's word in the whole source, and in the whole target."""
+        return self.text.linked_words(self.links)
+
+    @cached_property
+    def matrix(self) -> Matrix:
+        """Link probabilities, target words by source words."""
+        return self.matrix_of(self.links.weight)
+
+    @cached_property
+    def blended(self) -> Matrix:
+        """`matrix` mixed with the aligner's links, which can give one word several."""
+        if self.first_links is None:
+            return self.matrix
+        return self.matrix * (1 - K("bl", 0.5)) + Source(self.name, self.text, self.first_links).matrix * K("bl", 0.5)
+
+    def matrix_of(self, weights: Floats) -> Matrix:
+        words, targets = self.ends
+        return vote_matrix(targets, words, weights, (self.text.target.word_count, self.corpus.word_count))
+
+    def weight_between(self, words: Ints, targets: Ints) -> Floats:
+        """The probability of a link between each source word and target word; 0 where either is -1."""
+        real = (words >= 0) & (targets >= 0)
+        weights = np.zeros(len(words), np.float32)
+        if real.any():
+            weights[real] = self.matrix[targets[real], words[real]]
+        return weights
+
+    @cached_property
+    def heads(self) -> Ints:
+        return self.corpus.head_words()
+
+    @cached_property
+    def head_confidence(self) -> Floats:
+        return np.nan_to_num(confidence_of(self.corpus, "head"), nan=1) * (self.corpus.head >= 0)
+
+    @cached_property
+    def carrying(self) -> Floats:
+        """How far each link carries annotation. Of several source words that one word translates, their head does."""
+        words, targets = self.ends
+        return self.links.weight * (1 - np.minimum(self.weight_between(self.heads[words], targets), 0.9))
+
+    def carry(self, layer: str, weights: Floats | None = None) -> Evidence:
+        """Votes for the labels of the linked source words, by the links' weights and the source's own confidence."""
+        own = Evidence.of_layer(self.corpus, layer)
+        carried = self.matrix_of(self.carrying if weights is None else weights) @ (own.certain + own.pooled())
+        return Evidence.soft(own.labels, self.name, carried)

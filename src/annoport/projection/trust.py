@@ -1,0 +1,42 @@
+"""How far to believe each source, learned from how well the rest of the evidence bears it out."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..annotation.settings import K
+from ..corpus import Corpus
+from ..corpus.column import fold
+from ..corpus.evidence import Evidence, Matrix, scale_rows, vote_matrix
+
+_FARTHEST = 8
+
+
+def with_trust(evidence: Evidence, target: Corpus) -> Evidence:
+    """A source's vote is borne out by other sources' votes on the word, and by votes on its other occurrences."""
+    if len(evidence.sources) < 2:
+        return evidence
+    votes = {name: matrix if evidence.labels else _as_offsets(matrix, target) for name, matrix in evidence.sources.items()}
+    total = sum(votes.values())
+    types = target.form.map(fold).codes
+    members = vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types)))
+    by_type = members @ total
+    elsewhere = by_type.sum(axis=1)[types] - total.sum(axis=1)
+
+    agreement = {}
+    for name, own in votes.items():
+        others = total - own
+        by_others = scale_rows(own, 1 / (others.sum(axis=1) + 0.5)).multiply(others).sum()
+        weighted = scale_rows(own, 1 / (elsewhere + 1))
+        by_usage = (members @ weighted).multiply(by_type).sum() - weighted.multiply(total).sum()
+        agreement[name] = float(by_others + by_usage) / (float(own.sum()) + 1e-6)
+    best = max(agreement.values()) + 1e-9
+    return replace(evidence, trust={name: (max(share, 0) / best) ** K("tp", 3) for name, share in agreement.items()})
+
+
+def _as_offsets(heads: Matrix, target: Corpus) -> Matrix:
+    """Head votes as distances from the word, so that occurrences of a word can be compared. 0 is the root."""
+    found = heads.tocoo()
+    words, ids = found.coords
+    offsets = np.where(ids == 0, 0, np.clip(ids - target.ids[words], -_FARTHEST, _FARTHEST))
+    return vote_matrix(words, offsets + _FARTHEST, found.data, (target.word_count, 2 * _FARTHEST + 1))

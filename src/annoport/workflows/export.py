@@ -1,0 +1,63 @@
+"""Taking the confident part of a corpus, and dividing it for training and testing."""
+
+import zlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from .. import formats
+from ..corpus import Corpus
+from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase
+from ..corpus.spans import spans_of
+from ..runtime import AnnoportError, PathLike, refuse_to_overwrite
+from .finishing import finished, sentence_confidence
+from .inputs import Reader
+
+PARTS = ("train", "dev", "test")
+
+
+def export(
+    corpus: PathLike | Corpus,
+    output: PathLike | None = None,
+    *,
+    shares: Sequence[float] = (80, 10, 10),
+    min_sentence_confidence: float = 0,
+    min_confidence: float = 0,
+    format: str | None = None,
+    encoding: str = "utf-8",
+) -> dict[str, Corpus]:
+    """Divide a corpus into `train`, `dev` and `test`, and write each that has a share to the folder `output`.
+
+    Sentences below `min_sentence_confidence` are left out, and values below `min_confidence` become `_`. A sentence's
+    part depends on its text alone, so repeats never cross parts, and corrections do not move it.
+    """
+    if len(shares) != len(PARTS) or min(shares) < 0 or not 0 < sum(shares) < np.inf:
+        raise AnnoportError("give three shares, for train, dev and test, such as 80,10,10")
+    wanted = {part: None if output is None else Path(output) / f"{part}.conllu" for part, share in zip(PARTS, shares, strict=True) if share}
+    for file in wanted.values():
+        refuse_to_overwrite(file, [corpus])
+    whole = Reader(format, encoding).annotated(corpus)
+    kept = ~(np.round(sentence_confidence(whole), 2) < min_sentence_confidence)
+    whole = finished(_without_doubts(whole, min_confidence))
+    places = [zlib.crc32("".join(sentence.text.lower().split()).encode()) / 2**32 for sentence in whole]
+    part_of = np.searchsorted(np.cumsum(shares) / sum(shares), places, "right")
+    parts = {part: whole.take_sentences(np.flatnonzero(kept & (part_of == PARTS.index(part)))) for part in wanted}
+    for part, file in wanted.items():
+        if file:
+            formats.write(parts[part], file)
+    return parts
+
+
+def _without_doubts(corpus: Corpus, least: float) -> Corpus:
+    """A relation goes with its head, and an entity goes as a whole."""
+    named = {item.removesuffix("Conf") for item in corpus.misc_names() if item.endswith("Conf")}
+    layers = {*COLUMN_LAYERS, ENTITIES, *(name for name in named if name.lower() not in COLUMN_LAYERS)}
+    doubted = {layer: confidence_of(corpus, layer) < np.float32(least) for layer in sorted(layers)}
+    doubted["deprel"] |= doubted["head"] & ~np.isnan(confidence_of(corpus, "deprel"))
+    for start, stop, _ in spans_of(corpus.attribute(ENTITIES), corpus.sentence_offsets):
+        doubted[ENTITIES][start:stop] = doubted[ENTITIES][start:stop].any()
+    for layer, words in doubted.items():
+        if words.any():
+            corpus = erase(corpus, layer, words)
+    return corpus

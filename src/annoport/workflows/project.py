@@ -1,0 +1,56 @@
+"""Annotating a text from its translations."""
+
+from collections.abc import Sequence
+from typing import Literal, get_args
+
+from .. import formats
+from ..corpus import Corpus, Links
+from ..projection import project_plainly
+from ..runtime import AnnoportError, PathLike, Progress, Runtime, refuse_to_overwrite
+from .finishing import finished
+from .inputs import Reader, TextLike, annotation_format
+from .job import Job, Sources, listed
+from .knowledge import Knowledge
+
+Method = Literal["soft", "direct", "consensus"]
+
+
+def project(
+    target: TextLike,
+    sources: Sources,
+    output: PathLike | None = None,
+    *,
+    method: Method = "soft",
+    links: Sequence[PathLike | Links] = (),
+    layers: Sequence[str] | None = None,
+    knowledge: Knowledge | None = None,
+    overwrite: bool = False,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    tokenized: bool = False,
+    threads: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Corpus:
+    """The annotated text that `transfer` makes, written to `output` if that is given.
+
+    `direct` copies annotation across hard links; `consensus` keeps only what all sources agree on, and leaves the
+    rest `_`. `links`, one for each source, take the place of our aligner's.
+    """
+    if method not in get_args(Method):
+        raise AnnoportError(f"{method!r} is not a method; choose from {', '.join(get_args(Method))}")
+    runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
+    if method != "soft" and (knowledge.word_tags or knowledge.labels or knowledge.raw):
+        raise AnnoportError(f"{method} projection learns nothing, so it cannot use word tags, labels or raw text")
+    refuse_to_overwrite(output, [target, *sources, *links, *knowledge.files()])
+    output_format, reader = annotation_format(output), Reader(format, encoding, tokenized)
+    job = Job.prepare(target, sources, reader, runtime, layers=layers, knowledge=knowledge, links=links, overwrite=overwrite)
+    if method == "soft":
+        corpus = job.learn(runtime)[1]
+    else:
+        columns = [column for column in job.columns if column != "lemma"]
+        corpus = project_plainly(job.sources, job.target, columns, consensus=method == "consensus")
+    corpus = finished(corpus)
+    if output is not None:
+        formats.write(corpus, output, format=output_format)
+    return corpus

@@ -1,0 +1,79 @@
+"""Naming the sources, choosing the layers to carry, and annotating English sources that lack them."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import regex
+
+from ..annotation import Model
+from ..annotation.model import ENGLISH
+from ..annotation.vocabulary import spelling
+from ..corpus import Corpus, Text
+from ..corpus.layers import ENTITIES, given
+from ..runtime import AnnoportError, InputError
+
+# The layers that users name, with the columns that each needs, in the order in which they are made.
+LAYERS = {
+    "upos": ("upos",),
+    "tree": ("upos", "head", "deprel"),
+    "feats": ("upos", "feats"),
+    "entities": (ENTITIES,),
+    "lemma": ("upos", "lemma"),
+}
+COLUMNS = tuple(dict.fromkeys(column for columns in LAYERS.values() for column in columns))
+_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar")
+_SAMPLE_WORDS = 3000
+_COMMON_WORDS = 100
+
+
+@cache
+def english_model() -> Model:
+    return Model.load(ENGLISH)
+
+
+def source_names(sources: Sequence[Text | Corpus]) -> list[str]:
+    """Short distinct names that are safe in MISC: `en` for `bibles/en.tsv.xz`."""
+    names: list[str] = []
+    for number, source in enumerate(sources, 1):
+        name = re.sub(r"[^\w-]+", "_", Path(source.name).name.partition(".")[0]) or "source"
+        while name in names or name in _RESERVED_NAMES or name == "_":
+            name += str(number)
+        names.append(name)
+    return names
+
+
+def columns_of(source: Text | Corpus, among: Sequence[str] = COLUMNS) -> list[str]:
+    return [column for column in among if given(source, column).any()] if isinstance(source, Corpus) else []
+
+
+def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | None) -> list[str]:
+    """The columns and MISC items to project. Refuses what no source has, and bare sources that are not English."""
+    named = [layer for layer in layers or () if layer not in LAYERS]
+    own = [columns_of(source, [*COLUMNS, *named]) for source in sources]
+    for source, columns in zip(sources, own, strict=True):
+        if not columns and not is_english(source):
+            advice = "run `annoport annotate` on it with its language's model first, or check which text follows --from"
+            raise InputError(source.name, f"has no annotation and is not English; {advice}")
+    if layers is None:
+        present = {column for columns in own for column in columns or COLUMNS}
+        return [column for column in COLUMNS if column in present and (column != "lemma" or "upos" in present)]
+    wanted = {column for layer in layers for column in LAYERS.get(layer, [layer])}
+    missing = wanted.difference(*own)
+    if missing.difference(COLUMNS) or (missing and not any(map(is_english, sources))) or not wanted:
+        choices = f"choose from {', '.join(LAYERS)}, or name a MISC item of a source"
+        raise AnnoportError(f"no source has the layer {', '.join(sorted(missing))!r}; {choices}")
+    return [column for column in (*COLUMNS, *named) if column in wanted]
+
+
+def is_english(text: Text | Corpus) -> bool:
+    """False only where it plainly is not: few of its words are English, and few are the commonest ones."""
+    if isinstance(text, Corpus):
+        pieces = text.form.take(slice(None, None, text.word_count // _SAMPLE_WORDS + 1)).strings()
+    else:
+        pieces = [segment[:1000] for segment in text.segments[:: len(text) // (_SAMPLE_WORDS // 10) + 1]]
+    words = [spelling(word) for word in regex.findall(r"\p{L}[\p{L}\p{M}]*", " ".join(pieces))]
+    vocabulary = english_model().vocabulary.words
+    known, common = (sum(map(set(listed).__contains__, words)) for listed in (vocabulary, vocabulary[:_COMMON_WORDS]))
+    return known >= 0.65 * len(words) or (common >= 0.25 * len(words) and known >= 0.5 * len(words))
