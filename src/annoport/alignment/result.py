@@ -11,7 +11,7 @@ from ..corpus import Corpus, Links, ParallelText
 from ..corpus.column import fold
 from ..formats.lexicon import Entry
 from ..formats.scored_links import ScoredPair
-from ..runtime.arrays import Floats, Ints
+from ..runtime.arrays import Floats
 from .aligner import Aligner
 from .guidance import Segments, paired_words
 from .linksets import pair_scores
@@ -69,10 +69,6 @@ class Alignment:
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self)} pairs, {len(self.links.weight)} links>"
-
-    def linked_pairs(self) -> Ints:
-        """The pairs that have any link."""
-        return np.flatnonzero(np.diff(self.links.offsets))
 
     def lexicon(self) -> list[Entry]:
         """The linked words in lower case, by source word and then the commonest first."""

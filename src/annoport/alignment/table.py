@@ -86,12 +86,12 @@ def look_up(table: Table, source: Ints, target: Ints, rows: Ints, columns: Ints,
                     wanted[listed], spots[listed] = key, spots[entry]
                     listed += marks[mark >> np.uint64(6)] >> (mark & np.uint64(63)) & one
             else:
-                for i in range(height):
-                    high = np.uint64(source[level, row + i]) << np.uint64(32)
-                    for j in range(width):
-                        key = high | np.uint64(target[level, column + j])
+                for down in range(height):
+                    high = np.uint64(source[level, row + down]) << np.uint64(32)
+                    for across in range(width):
+                        key = high | np.uint64(target[level, column + across])
                         mark = spread(key) & mark_mask
-                        wanted[listed], spots[listed] = key, i << byte | j
+                        wanted[listed], spots[listed] = key, down << byte | across
                         listed += marks[mark >> np.uint64(6)] >> (mark & np.uint64(63)) & one
             for entry in range(listed):
                 slot = spread(wanted[entry]) & mask

@@ -1,5 +1,6 @@
 """Aligning the words of a parallel text."""
 
+import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain, count
@@ -81,7 +82,10 @@ def align(
             return text
         return split_text(text) if tokenize else _split_on_spaces(text, keep_texts=scores is not None)
 
-    text = _read_parallel(source if target is None else (source, target), reader, split, split)
+    if target is None:
+        text = _read_joint(source, reader, split, split)
+    else:
+        text = _read_parallel((source, target), reader, split, split)
     known = [] if known_links is None else [known_links]
     (guidance,) = read_guidance(
         [text], reader, word_lists=word_lists, known_links=known, extra=extra, split_source=split, split_target=split
@@ -173,19 +177,20 @@ def _read_links(given: PathLike | Links, text: ParallelText, reader: Reader) -> 
     return links
 
 
-def _read_parallel(
-    given: Extra | TextLike, reader: Reader, split_source: Splitter, split_target: Splitter
-) -> ParallelText:
-    if isinstance(given, tuple) and len(given) == 2:
-        source = split_source(reader.read(given[0], "the source"))
-        return pair(source, split_target(reader.read(given[1], "the target")))
-    if isinstance(given, Corpus):
-        raise InputError(given.name, "needs a translation to be aligned with; give a target too")
-    if isinstance(given, Text) or (isinstance(given, Sequence) and not isinstance(given, str)):
-        lines = reader.read(given)
+def _read_parallel(given: Extra, reader: Reader, split_source: Splitter, split_target: Splitter) -> ParallelText:
+    if not isinstance(given, tuple):
+        return _read_joint(given, reader, split_source, split_target)
+    source = split_source(reader.read(given[0], "the source"))
+    return pair(source, split_target(reader.read(given[1], "the target")))
+
+
+def _read_joint(given: TextLike, reader: Reader, split_source: Splitter, split_target: Splitter) -> ParallelText:
+    if isinstance(given, str | os.PathLike):
+        sides = joint.read(given, reader.encoding)
+    elif isinstance(lines := reader.read(given), Text):
         sides = joint.parse(lines.segments, lines.name)
     else:
-        sides = joint.read(given, reader.encoding)
+        raise InputError(lines.name, "needs a translation to be aligned with; give a target too")
     numbers = np.arange(len(sides[0]))
     return ParallelText(split_source(sides[0]), split_target(sides[1]), numbers, numbers)
 
@@ -193,7 +198,7 @@ def _read_parallel(
 def _split_on_spaces(text: Text, keep_texts: bool) -> Corpus:
     """As `split_on_spaces`, but with only a few lines' words alive as strings at a time."""
     index: dict[str, int] = defaultdict(count(1).__next__, {UNKNOWN: 0})
-    codes, sizes = [np.zeros(0, np.int32)], []
+    codes, sizes = [np.zeros(0, np.int32)], list[int]()
     for first in range(0, len(text), 256):
         lines = [segment.split() for segment in text.segments[first : first + 256]]
         sizes += map(len, lines)
