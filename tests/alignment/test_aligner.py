@@ -135,6 +135,8 @@ def test_word_lists_and_extra_text_help_a_tiny_text(toy, f1):
     alone = f1(list(align(source, target).links), gold)
     for help in {"word_lists": [words]}, {"extra": [(toy[0][8:], toy[1][8:])]}:
         assert f1(list(align(source, target, **help).links), gold) > max(alone + 0.05, 0.9)
+    with pytest.raises(InputError, match="source word first"):
+        align(target, source, word_lists=[words])
 
 
 def test_known_links_are_kept_and_must_fit(toy):

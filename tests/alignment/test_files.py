@@ -79,6 +79,7 @@ def test_a_lexicon_holds_no_formula_and_reads_back_as_a_word_list(tmp_path_facto
         "dog\thond\ncat\tkat\n",
         "\ufeffSource;Target\r\ndog;hond\r\n;\r\ncat;kat;\r\n",
         '"dog", "hond"\n"cat","kat"',
+        "target,source\nhond,dog\nkat,cat\n",
         "# Pets\ndog hond\n\ncat  kat\n",
         "dog ||| hond\ncat ||| kat\nfish |||\n",
     ],

@@ -1,6 +1,6 @@
 """What a user knows about a parallel text before it is aligned."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -100,12 +100,17 @@ def _relevant(
     if not word_list:
         return []
     stems = [{fold(word)[:_STEM] for part in side for word in part.form.table} for side in zip(*parts, strict=True)]
-    entries = ((source.split(), target.split()) for source, target in word_list)
-    return [
-        entry
-        for entry in entries
-        if all(
-            words and all(fold(word)[:_STEM] in known for word in words)
-            for words, known in zip(entry, stems, strict=True)
-        )
-    ]
+
+    def occurring(entries: Iterable[tuple[list[str], list[str]]]) -> list[tuple[list[str], list[str]]]:
+        return [
+            entry
+            for entry in entries
+            if all(words and {fold(word)[:_STEM] for word in words} <= stems[side] for side, words in enumerate(entry))
+        ]
+
+    entries = [(source.split(), target.split()) for source, target in word_list]
+    found, swapped = occurring(entries), occurring((target, source) for source, target in entries)
+    if len(swapped) > 2 * len(found) + 2:
+        problem = f"{len(found)} entries occur in the text, but {len(swapped)} would with their columns swapped"
+        raise InputError("the word list", f"{problem}; put the source word first")
+    return found

@@ -49,8 +49,9 @@ def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, s
         source, target = (cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells[:2])
         if source and target:
             entries.append((source, target))
-    if entries[:1] and tuple(cell.lower() for cell in entries[0]) == Entry._fields[:2]:
-        del entries[0]
+    header = [cell.lower() for entry in entries[:1] for cell in entry]
+    if sorted(header) == ["source", "target"]:
+        entries = entries[1:] if header[0] == "source" else [(second, first) for first, second in entries[1:]]
     if not entries:
         raise InputError(display_name(path), "holds no word pairs; write a source word, a tab and a target word")
     return entries
