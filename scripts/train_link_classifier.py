@@ -1,4 +1,4 @@
-"""Fit the link classifiers that ship with the aligner. Needs PyTorch; takes about 15 minutes on one core.
+"""Fit the link classifiers that ship with the aligner. Needs PyTorch; takes about 10 minutes on one core.
 
     python scripts/train_link_classifier.py DATA
 
@@ -156,7 +156,7 @@ class Network(torch.nn.Module):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--steps", type=int, default=20_000)
+    parser.add_argument("--steps", type=int, default=30_000)
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
     options = parser.parse_args()
     torch.set_num_threads(1)
@@ -164,7 +164,7 @@ def main() -> None:
     texts = [read_rows(options.data / "links" / f"{name}.tsv.xz") for name in SETS]
 
     # The deep classifier is used both before and after its own links are counted, so it learns from both states.
-    deep, before = Network(48, 12, 8, 2), all_examples(texts, plan(0, None), 0.01, seed=0)
+    deep, before = Network(48, 12, 8, 3), all_examples(texts, plan(0, None), 0.01, seed=0)
     after = all_examples(texts, plan(0, deep.fit(before, options.steps // 4, 0.01)), 0.01, seed=1)
     quick = [*plan(0, None)[:-1], Pass(1, 3e-3, 0.05)]
     classifiers = {

@@ -19,7 +19,6 @@ from .statistics import Statistics, Tally
 SMALL = 2_000_000  # Cells, in about 4,000 pairs of sentences.
 LARGE = 10_000_000  # Cells, past which time counts for more than the last tenths of a point.
 _GROWTH = 7
-_AGREEMENT_SHARE = 0.3  # Keeps alive the links that the classifier doubts for now.
 
 
 class Pass(NamedTuple):
@@ -36,8 +35,8 @@ def plan(cells: int, classifier: Classifier | None) -> list[Pass]:
     """
     stride = -(-cells // SMALL) or 1
     if stride == 1:
-        passes = [Pass(1, None, 0.002)] * 4 + [Pass(1, 1e-3, 0.01)] * 4
-        return passes + [Pass(1, 1e-3, 0.01, classifier)] * (2 if classifier else 0)
+        passes = [Pass(1, None, 0.002)] * 4 + [Pass(1, 1e-3, 0.01)] * 3
+        return passes + [Pass(1, 1e-3, 0.01, classifier)] * (4 if classifier else 0)
     stride = -(-2 * cells // SMALL)
     passes = [Pass(stride, None, 0.003)] * 3 + [Pass(stride, 3e-3, 0.03)] * 2
     while stride > 1:
@@ -70,14 +69,10 @@ def estimate(
     return statistics
 
 
-def classified_links(
-    lattice: Lattice, statistics: Statistics, classifier: Classifier, least: float, agreement_share: float = 0
-) -> Links:
-    """The links with a probability of at least `least`. The HMMs' agreement may have a share in that."""
+def classified_links(lattice: Lattice, statistics: Statistics, classifier: Classifier, least: float) -> Links:
+    """The links with a probability of at least `least`."""
     candidates = find_candidates(lattice, statistics, classifier.least)
     probabilities = classifier.probabilities(candidates)
-    if agreement_share:
-        probabilities += agreement_share * (np.sqrt(lattice.posteriors[:, candidates.cells].prod(0)) - probabilities)
     kept = np.flatnonzero(probabilities >= least)
     return lattice.links_at(candidates.cells[kept], probabilities[kept])
 
@@ -103,7 +98,7 @@ def _expect(bitext: Bitext, statistics: Statistics, one: Pass, pieces: Ints) -> 
     batch = bitext.batch(pieces)
     lattice = fill_lattice(batch, statistics, one.beam)
     if one.classifier:
-        links = classified_links(lattice, statistics, one.classifier, one.least, _AGREEMENT_SHARE)
+        links = classified_links(lattice, statistics, one.classifier, one.least)
     else:
         links = lattice.agreed_links(one.least, strict=one.beam is None)
     return batch, PackedLinks.of(merged(links, batch.hints.above(1))), lattice.jump_counts
