@@ -1,6 +1,6 @@
 """A corpus on its way through the layers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,20 +26,26 @@ class Draft:
         own, outside = Evidence.of_layer(self.corpus, layer, binding=True), self.witness.evidence(layer, self.corpus)
         return own if outside is None else own | outside
 
-    def filled(
-        self, layer: str, values: Column | Ints, confidence: Floats, origins: Column | None = None
-    ) -> "Draft":
+    def filled(self, layer: str, values: Column | Ints, confidence: Floats, origins: Column | None = None) -> "Draft":
         corpus = fill(self.corpus, layer, values, confidence)
         if origins is not None:
             mark = origin_mark(layer)
             corpus = corpus.with_attributes({mark: corpus.attribute(mark).where(given(self.corpus, layer), origins)})
         return replace(self, corpus=corpus)
 
-    def labelled(self, layer: str, labels: Sequence[str], probabilities: Floats, evidence: Evidence | None = None) -> "Draft":
+    def labelled(
+        self,
+        layer: str,
+        labels: Sequence[str],
+        probabilities: Floats,
+        calibrate: Callable[[Floats], Floats] = np.asarray,
+        evidence: Evidence | None = None,
+    ) -> "Draft":
         """Fill a layer's gaps with the likeliest labels. With `evidence`, also say which sources voted for them."""
         best = probabilities.argmax(axis=1)
         origins = evidence.origins(best) if evidence is not None and evidence.sources else None
-        return self.filled(layer, Column.of_labels(best, labels), probabilities[np.arange(len(best)), best], origins)
+        confidence = calibrate(probabilities[np.arange(len(best)), best])
+        return self.filled(layer, Column.of_labels(best, labels), confidence, origins)
 
     def knowing(self, atoms: dict[str, Ints], positions: dict[str, Ints] | None = None) -> "Draft":
         return replace(self, items=self.items.extended(atoms, positions))

@@ -48,7 +48,9 @@ class Model:
         """The CoNLL-U columns and MISC items that the model fills."""
         names = {Tagger: ["upos"], Parser: ["head", "deprel"], Morphology: ["feats"], Lemmatizer: ["lemma"]}
         return [
-            column for part in self.components for column in ([part.layer] if isinstance(part, Labeller) else names[type(part)])
+            column
+            for part in self.components
+            for column in ([part.layer] if isinstance(part, Labeller) else names[type(part)])
         ]
 
     @classmethod

@@ -5,18 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..corpus import NO_HEAD, Column, Corpus
-from ..corpus.evidence import Evidence, Votes, best_options, head_options, vote_matrix
+from ..corpus import NO_HEAD
+from ..corpus.evidence import Evidence, head_options, vote_matrix
+from ..corpus.layers import confidence_of
 from ..corpus.universal import base_relation
 from ..formats.model_file import State
+from ..learning.calibration import calibrated
 from ..learning.classifier import Classifier
-from ..learning.features import hash_column, hash_string
+from ..learning.features import hash_string
 from ..learning.trees import TreeInput, TreeModel, TreeTemplates
 from ..learning.trees.scoring import CLASSES
 from ..runtime import Runtime
 from ..runtime.arrays import Bools, Floats, Ints, owners, take_groups
 from . import settings, templates
-from .settings import K
 from .draft import Draft
 from .punctuation import with_punctuation_by_rule
 from .structure import with_relation_atoms, with_tree_atoms
@@ -37,10 +38,13 @@ class Parser:
     heads: TreeModel
     relations: Classifier | None
     punctuation_by_rule: bool
+    head_calibration: Sequence[float]
+    relation_calibration: Sequence[float]  # Over the relation's probability, and its head's confidence.
 
     @classmethod
     def train(cls, draft: Draft, tags: Sequence[str], runtime: Runtime) -> tuple["Parser", Draft]:
         evidence = _head_evidence(draft)
+        soft = bool(evidence.sources)
         tags = list(tags)[: CLASSES - 2]
 
         def numbers(group: Sequence[str]) -> list[int]:
@@ -52,23 +56,28 @@ class Parser:
         heads = TreeModel.train(
             _tree_input(draft, tags),
             evidence.votes(),
-            TreeTemplates(*templates.TREES, numbers(_LANDMARKS), numbers(_MINOR), numbers(_MARKING)),
+            TreeTemplates(*templates.TREES, numbers(_LANDMARKS), numbers(_MINOR), numbers(_MARKING), 1 if soft else 2),
             runtime,
             stage="Learning trees",
-            schedule=settings.schedule("head", len(draft.items), bool(evidence.sources)),
+            schedule=settings.schedule("head", len(draft.items), soft),
             noise=settings.noise("head", training=True),
             affinity=affinity,
         )
         marks, free = draft.corpus.upos.isin("PUNCT"), ~evidence.binding
-        parser = cls(tags, heads, None, punctuation_by_rule=bool(np.count_nonzero(marks & ~free) < _LEAST_GOLD_MARKS and evidence.sources))
+        by_rule = soft and int(np.count_nonzero(marks & ~free)) < _LEAST_GOLD_MARKS
+        parser = cls(tags, heads, None, by_rule, *(settings.calibration(layer, soft) for layer in ("head", "deprel")))
         draft = parser._attach(draft, evidence, runtime)
         parser = replace(parser, relations=_learn_relations(draft, runtime))
         return parser, parser._relate(draft, free, runtime)
 
     @classmethod
     def from_state(cls, state: State) -> "Parser":
-        relations = state["relations"] and Classifier.from_state(state["relations"])
-        return cls(state["tags"][: CLASSES - 2], TreeModel.from_state(state["heads"]), relations, state["punctuation_by_rule"])
+        parts: State = {
+            "tags": state["tags"][: CLASSES - 2],
+            "heads": TreeModel.from_state(state["heads"]),
+            "relations": state["relations"] and Classifier.from_state(state["relations"]),
+        }
+        return cls(**state | parts)
 
     def state(self) -> State:
         return vars(self) | {"heads": self.heads.state(), "relations": self.relations and self.relations.state()}
@@ -82,6 +91,7 @@ class Parser:
         if (draft.corpus.head == NO_HEAD).any():
             noise = settings.noise("head", training=False)
             heads, confidence = self.heads.parse(words, evidence.votes(), runtime, noise=noise, stage="Parsing")
+            confidence = calibrated(self.head_calibration, confidence)
             draft = draft.filled("head", heads, confidence, evidence.origins(heads) if evidence.sources else None)
         classes, chosen = words.classes, self.heads.templates
         minor = np.isin(classes, chosen.minor) | (draft.items.atoms["tag"] == hash_string("PUNCT"))
@@ -93,9 +103,15 @@ class Parser:
             labels = [*(self.relations.labels if self.relations else ["dep"]), ROOT]
             probabilities = np.zeros((corpus.word_count, len(labels)), np.float32)
             probabilities[:, :-1] = self._relation_probabilities(draft, runtime)
-            probabilities[corpus.head == 0] = np.arange(len(labels)) == len(labels) - 1
+            attached, roots = np.nan_to_num(confidence_of(corpus, "head"), nan=1), corpus.head == 0
+            probabilities[roots] = np.arange(len(labels)) == len(labels) - 1
             _keep_single(probabilities, labels, corpus.head_words(), corpus.deprel.known)
-            draft = draft.labelled("deprel", labels, probabilities)
+            draft = draft.labelled(
+                "deprel",
+                labels,
+                probabilities,
+                lambda own: np.where(roots, attached, calibrated(self.relation_calibration, own, attached)),
+            )
         if self.punctuation_by_rule:
             draft = replace(draft, corpus=with_punctuation_by_rule(draft.corpus, free))
         return with_relation_atoms(draft)

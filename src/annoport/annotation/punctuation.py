@@ -25,7 +25,9 @@ def with_punctuation_by_rule(corpus: Corpus, free: Bools) -> Corpus:
     quotes = corpus.form.per_word(lambda form: bool(_QUOTES.fullmatch(form)), bool)
     # Quotation marks take turns to open and close, whatever their shape.
     before = offsets_of(quotes)
-    pairing[quotes] = np.where((before[:-1] - before[corpus.sentence_offsets[corpus.sentence_of_word]])[quotes] % 2, -1, 1)
+    pairing[quotes] = np.where(
+        (before[:-1] - before[corpus.sentence_offsets[corpus.sentence_of_word]])[quotes] % 2, -1, 1
+    )
     follows = corpus.deprel.map(base_relation).isin(*_FOLLOWERS) & (corpus.head < corpus.ids)
     found = _punctuation_heads(corpus.head, corpus.sentence_offsets, marks, pairing, follows)
     moved = free & (found > 0)
@@ -71,11 +73,13 @@ def _punctuation_heads(heads: Ints, offsets: Ints, punctuation: Bools, pairing: 
                 lower, node = node, start + heads[node] - 1
             if lower < 0 or upper < 0:
                 chosen = max(lower, upper)
-                if pairing[mark] > 0 and upper < 0 and right < stop or pairing[mark] < 0 and lower < 0 and left >= start:
+                if (pairing[mark] > 0 and upper < 0 and right < stop) or (
+                    pairing[mark] < 0 and lower < 0 and left >= start
+                ):
                     chosen = meeting
             elif pairing[mark]:
                 chosen = upper if pairing[mark] > 0 else lower
             else:
-                chosen = upper if follows[upper] or meeting < mark and follows[lower] == follows[upper] else lower
+                chosen = upper if follows[upper] or (meeting < mark and follows[lower] == follows[upper]) else lower
             found[mark] = chosen - start + 1
     return found

@@ -1,28 +1,46 @@
-"""How long each learner trains, and how far it believes soft votes."""
+"""How long each learner trains, how far it believes soft votes, and how its confidence is scaled.
 
-import math
+`soft` evidence comes from projection or from a draft. It is learned for fewer epochs and with more dropout, since a
+learner that can memorize it cannot correct it.
+"""
 
+from ..corpus.layers import ENTITIES
 from ..learning.weights import Noise, Schedule
 
-import os, json
-X = json.loads(os.environ.get("X", "{}"))
-D = {'rule': 1, 'rp': 0.001, 'promote': 0, 'he': 2, 'htf': 0.2, 'hts': 0.6, 'hif': 0.2, 'utf': 0.2, 'uif': 0.2, 'uis': 0.6, 'dtf': 0.2, 'rk': 0.001, 'ftag': 0.4, 'k3': 1, 'k4': 1, 'k7': 0}
+_GOLD = {"head": Schedule(4, 0.04, 0.15), "": Schedule(5, 0.1, 0.2)}
+_SOFT = {"head": Schedule(2, 0.04, 0.3), "upos": Schedule(4, 0.06, 0.3), "": Schedule(6, 0.06, 0.3)}
+_MOST_SOFT_EXAMPLES = 1_500_000
+_FEWEST_EXAMPLES = 15_000  # For each epoch of the schedule; a smaller corpus gets up to twice the epochs.
 
+# In training, and in decoding.
+_NOISE = {
+    "upos": (Noise(0.2, 1.0), Noise(0.2, 0.6)),
+    "head": (Noise(0.2, 0.5), Noise(0.2, 1.0)),
+    "deprel": (Noise(0.15, 1.0), Noise(0.05, 1.0)),
+    ENTITIES: (Noise(0.03, 1.0), Noise(0.02, 1.0)),
+    "": (Noise(0.05, 1.0), Noise(0.05, 1.0)),
+}
 
-def K(name, default):
-    return X.get(name, D.get(name, default))
+# For gold and for soft evidence. `scripts/fit_calibration.py` fits these.
+_CALIBRATION = {
+    "upos": ([0.0, 1.0], [0.0, 1.0]),
+    "head": ([0.0, 1.0], [0.0, 1.0]),
+    "deprel": ([0.0, 1.0, 0.0], [0.0, 1.0, 0.0]),
+}
 
 
 def schedule(layer: str, words: int, soft: bool) -> Schedule:
-    if layer == "head":
-        if soft:
-            return Schedule(K("he", 3) if words < 300_000 else K("heb", 2), K("hr", 0.04), K("hd", 0.3))
-        return Schedule(6, 0.05, 0.25)
-    if soft:
-        return Schedule(K(layer[0] + "e", 4) if words < 300_000 else 2, K(layer[0] + "r", 0.06), K(layer[0] + "d", 0.3))
-    return Schedule(5, 0.1, 0.2)
+    table = _SOFT if soft else _GOLD
+    usual = table.get(layer, table[""])
+    if not soft:
+        return usual
+    epochs = min(usual.epochs * min(max(_FEWEST_EXAMPLES / words, 1), 2), _MOST_SOFT_EXAMPLES / words)
+    return usual._replace(epochs=max(round(epochs), 1))
 
 
 def noise(layer: str, training: bool) -> Noise:
-    key = layer[0] + ("t" if training else "i")
-    return Noise(float(K(key + "f", 0.05)), float(K(key + "s", 1.0)))
+    return _NOISE.get(layer, _NOISE[""])[not training]
+
+
+def calibration(layer: str, soft: bool) -> list[float]:
+    return _CALIBRATION[layer][soft]

@@ -1,25 +1,28 @@
 """The part-of-speech tagger, whose tags the later layers build on."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..corpus import Column, Corpus
+from ..corpus.characters import NUMBER, PUNCTUATION, character_kinds
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, vote_matrix
 from ..formats.model_file import State
+from ..learning.calibration import calibrated
 from ..learning.classifier import Classifier
 from ..learning.features import UNSEEN, hash_column
 from ..runtime import Runtime
 from ..runtime.arrays import Bools, Floats, offsets_of, owners, take_groups
 from . import settings, templates
-from .settings import K
 from .draft import Draft
 
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ")
 _RIVAL = 0.12
-_FOLDS = 3
+_FOLDS, _FOLD_EPOCHS = 3, 3
+_SPELLING_VOTE = 1000
 _LARGEST_CHAIN = 64
 
 
@@ -27,6 +30,8 @@ _LARGEST_CHAIN = 64
 class Tagger:
     classifier: Classifier
     word_tags: Mapping[str, Sequence[str]]  # The only tags that these words may have.
+    by_spelling: bool  # Whether digits and punctuation marks are tagged by what they are.
+    calibration: Sequence[float]
 
     @classmethod
     def train(
@@ -34,9 +39,10 @@ class Tagger:
     ) -> tuple["Tagger", Draft]:
         """`with_mistakes` gives later layers the tags of taggers that never saw the sentence, as new text will."""
         evidence = draft.evidence("upos")
-        if word_tags:
-            evidence |= _listed_tags(draft.corpus, word_tags)
-        labels, votes, soft = evidence.labels or (), evidence.votes(), bool(evidence.sources)
+        soft = bool(evidence.sources)
+        by_spelling = soft and "PUNCT" in (evidence.labels or ())
+        evidence = _with_rules(evidence, draft.corpus, word_tags, by_spelling)
+        labels, votes = evidence.labels or (), evidence.votes()
         schedule = settings.schedule("upos", len(draft.items), soft)
 
         def learn(among: Bools | None, stage: str, epochs: int) -> Classifier:
@@ -50,36 +56,37 @@ class Tagger:
             )
 
         folds = [draft.corpus.sentence_of_word % _FOLDS == fold for fold in range(_FOLDS if with_mistakes else 0)]
-        whole, *partial = runtime.together(
-            lambda: learn(None, "Learning tags", schedule.epochs),
-            *(lambda n=n: learn(~folds[n], f"Learning tags, fold {n + 1}", 3) for n in range(len(folds))),  # type: ignore[misc]
+        whole, *others = runtime.together(
+            partial(learn, None, "Learning tags", schedule.epochs),
+            *(partial(learn, ~fold, f"Learning tags, fold {n}", _FOLD_EPOCHS) for n, fold in enumerate(folds, 1)),
         )
-        tagger = cls(whole, word_tags)
+        tagger = cls(whole, word_tags, by_spelling, settings.calibration("upos", soft))
         draft = tagger.apply(draft, runtime, evidence)
         if folds:
             probabilities = np.empty((len(draft.items), len(labels)), np.float32)
-            for held_out, classifier in zip(folds, partial, strict=True):
+            for held_out, classifier in zip(folds, others, strict=True):
                 probabilities[held_out] = classifier.probabilities(draft.items, runtime, among=held_out)
-            draft = with_tag_atoms(draft, Column.of_labels(probabilities.argmax(axis=1), labels), _rivals(probabilities))
+            draft = with_tag_atoms(
+                draft, Column.of_labels(probabilities.argmax(axis=1), labels), _rivals(probabilities)
+            )
         return tagger, draft
 
     @classmethod
     def from_state(cls, state: State) -> "Tagger":
-        return cls(Classifier.from_state(state["classifier"]), state["word_tags"])
+        parts: State = {"classifier": Classifier.from_state(state["classifier"])}
+        return cls(**state | parts)
 
     def state(self) -> State:
-        return {"classifier": self.classifier.state(), "word_tags": self.word_tags}
+        return vars(self) | {"classifier": self.classifier.state()}
 
     def apply(self, draft: Draft, runtime: Runtime, evidence: Evidence | None = None) -> Draft:
         labels = self.classifier.labels
         if evidence is None:
-            evidence = draft.evidence("upos")
-            if self.word_tags:
-                evidence |= _listed_tags(draft.corpus, self.word_tags)
+            evidence = _with_rules(draft.evidence("upos"), draft.corpus, self.word_tags, self.by_spelling)
         evidence = evidence.relabelled(labels)
         noise = settings.noise("upos", training=False)
         probabilities = self.classifier.probabilities(draft.items, runtime, evidence.votes(), noise=noise)
-        draft = draft.labelled("upos", labels, probabilities, evidence)
+        draft = draft.labelled("upos", labels, probabilities, partial(calibrated, self.calibration), evidence)
         return with_tag_atoms(draft, draft.corpus.upos, _rivals(probabilities))
 
 
@@ -89,13 +96,25 @@ def with_tag_atoms(draft: Draft, tags: Column, rivals: Floats | None = None) -> 
     whole = tags.isin(*_CLOSED_CLASSES) | (atoms["common"] != UNSEEN)
     fine = np.where(whole, atoms["form"], atoms["ending"]) * np.uint32(31) + tag
     rivals = np.zeros(len(tags), np.uint8) if rivals is None else rivals
-    return replace(draft.knowing({"tag": tag, "fine": fine, "rival": rivals + 1}))
+    return draft.knowing({"tag": tag, "fine": fine, "rival": rivals + 1})
 
 
 def _rivals(probabilities: Floats) -> Floats:
     """One more than each word's second-best tag, or 0 where that is unlikely. This spends `probabilities`."""
     probabilities[np.arange(len(probabilities)), probabilities.argmax(axis=1)] = 0
     return np.where(probabilities.max(axis=1) > _RIVAL, probabilities.argmax(axis=1) + 1, 0)
+
+
+def _with_rules(
+    evidence: Evidence, corpus: Corpus, word_tags: Mapping[str, Sequence[str]], by_spelling: bool
+) -> Evidence:
+    if by_spelling:
+        # A Bible has no digits, and news has marks that it lacks, so these votes are cast on new text too.
+        kinds = character_kinds(corpus.form)
+        words = np.flatnonzero((kinds == PUNCTUATION) | (kinds == NUMBER))
+        votes = vote_matrix(words, (kinds[words] == NUMBER).astype(int), _SPELLING_VOTE, (len(kinds), 2))
+        evidence |= Evidence.soft(["PUNCT", "NUM"], "spelling", votes)
+    return evidence | _listed_tags(corpus, word_tags) if word_tags else evidence
 
 
 def _listed_tags(corpus: Corpus, word_tags: Mapping[str, Sequence[str]]) -> Evidence:

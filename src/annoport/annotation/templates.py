@@ -7,12 +7,11 @@ def _listed(text: str) -> list[str]:
 
 TAGS = _listed("""
     first shape, form, form shape first, stem, ending, beginning, ending shape, length shape, capitals shape first
-    suffix1, suffix2, suffix3, suffix4, prefix1, prefix2, prefix3, prefix4, class, subclass
-    form@-1, form@1, form@-2, form@2, form@-1 form, form form@1, common@-1 common@1
-    shape@-1 shape shape@1, suffix2@-1, suffix2@1, suffix3@1, ending@-1 ending, ending ending@1
-    class@-1, class@1, class@-2, class@2, subclass@-1, subclass@1, class@-1 class@1, class@1 class@2
-    form class@1, form class@-1, form class@2, ending class@1, ending class@-1, common@-1 ending, class class@1
-    class@-1 class, form shape@1
+    suffix1, suffix2, suffix3, suffix4, prefix1, prefix2, prefix3, prefix4, class, subclass, form@-1, form@1, form@-2
+    form@2, form@-1 form, form form@1, common@-1 common@1, shape@-1 shape shape@1, suffix2@-1, suffix2@1, suffix3@1
+    ending@-1 ending, ending ending@1, class@-1, class@1, class@-2, class@2, subclass@-1, subclass@1, class@-1 class@1
+    class@1 class@2, form class@1, form class@-1, form class@2, ending class@1, ending class@-1, common@-1 ending
+    class class@1, class@-1 class, form shape@1
 """)
 
 TREES = (
@@ -25,34 +24,35 @@ TREES = (
         tag | tag | distance, tag | tag | rivals, tag | tag | landmarks, tag | | distance, | tag | distance
         tag | tag | direction, | tag | landmarks, tag | | landmarks, tag | fine | rivals, fine | tag | rivals
         fine | fine | direction, fine | tag | distance, tag | fine | distance, tag | fine | landmarks
-        fine | tag | landmarks, fine | fine | distance
-        form | | direction, | form | distance, form | tag | direction, tag | form | direction, form | form | direction
-        form | tag | distance, tag | form | distance, stem | fine | direction, fine | stem | direction, stem | stem | none
-        tag@-1 tag | tag@-1 tag | direction, tag@-1 tag | tag tag@1 | direction, tag tag@1 | tag@-1 tag | direction
-        tag tag@1 | tag tag@1 | direction, tag@-1 tag | tag | distance, tag tag@1 | tag | distance
-        tag | tag@-1 tag | distance, tag | tag tag@1 | distance, tag@-1 tag tag@1 | tag | direction
-        tag | tag@-1 tag tag@1 | direction, tag@-2 tag@-1 tag | tag | direction, tag tag@1 tag@2 | tag | direction
-        tag | tag@-2 tag@-1 tag | direction, tag | tag tag@1 tag@2 | direction
-        fine@-1 tag | tag | direction, tag fine@1 | tag | direction, tag | fine@-1 tag | direction
-        tag | tag fine@1 | direction, fine@-1 tag | fine@-1 tag | direction, tag | fine fine@1 | direction
-        tag | fine@-1 fine | direction, tag | fine tag@1 | distance, fine@-1 tag | fine | direction
-        class | class | direction, subclass | tag | direction, tag | subclass | direction, subclass | subclass | direction
-        class tag | tag | distance, tag | class tag | distance, subclass | fine | direction, fine | subclass | direction
-        suffix2 tag | suffix2 tag | direction, shape tag | shape tag | distance
-        tag rival | tag | direction, tag | tag rival | direction, tag rival | tag rival | distance
+        fine | tag | landmarks, fine | fine | distance, form | | direction, | form | distance, form | tag | direction
+        tag | form | direction, form | form | direction, form | tag | distance, tag | form | distance
+        stem | fine | direction, fine | stem | direction, stem | stem | none, tag@-1 tag | tag@-1 tag | direction
+        tag@-1 tag | tag tag@1 | direction, tag tag@1 | tag@-1 tag | direction, tag tag@1 | tag tag@1 | direction
+        tag@-1 tag | tag | distance, tag tag@1 | tag | distance, tag | tag@-1 tag | distance
+        tag | tag tag@1 | distance, tag@-1 tag tag@1 | tag | direction, tag | tag@-1 tag tag@1 | direction
+        tag@-2 tag@-1 tag | tag | direction, tag tag@1 tag@2 | tag | direction, tag | tag@-2 tag@-1 tag | direction
+        tag | tag tag@1 tag@2 | direction, fine@-1 tag | tag | direction, tag fine@1 | tag | direction
+        tag | fine@-1 tag | direction, tag | tag fine@1 | direction, fine@-1 tag | fine@-1 tag | direction
+        tag | fine fine@1 | direction, tag | fine@-1 fine | direction, tag | fine tag@1 | distance
+        fine@-1 tag | fine | direction, class | class | direction, subclass | tag | direction
+        tag | subclass | direction, subclass | subclass | direction, class tag | tag | distance
+        tag | class tag | distance, subclass | fine | direction, fine | subclass | direction
+        suffix2 tag | suffix2 tag | direction, shape tag | shape tag | distance, tag rival | tag | direction
+        tag | tag rival | direction, tag rival | tag rival | distance
     """),
     _listed("""
         tag | tag | tag | grandparent, | tag | tag | grandparent, tag | fine | tag | grandparent
-        tag | tag | fine | grandparent, fine | tag | tag | grandparent
-        tag | tag | tag | child, tag | tag | fine | child, stem | | fine | child, fine | tag | fine | child
-        tag | | fine | child, subclass | tag | fine | child, tag | fine | tag | child, tag | stem | fine | child
-        tag | tag | tag | sibling, tag | tag | fine | sibling, tag | fine | fine | sibling, | fine | tag | sibling
+        tag | tag | fine | grandparent, fine | tag | tag | grandparent, tag | tag | tag | child
+        tag | tag | fine | child, stem | | fine | child, fine | tag | fine | child, tag | | fine | child
+        subclass | tag | fine | child, tag | fine | tag | child, tag | stem | fine | child, tag | tag | tag | sibling
+        tag | tag | fine | sibling, tag | fine | fine | sibling, | fine | tag | sibling
         tag | tag | tag | inner sibling, | tag | tag | inner sibling, fine | tag | tag | inner sibling
-        tag | fine | fine | inner sibling, stem | tag | tag | inner sibling
-        marks | marks | | none, kinds | kinds | | none, kinds | marks | | none, stem | marks | | none, marks | fine | | none
-        kinds | tag | | none, tag | kinds | | none, fine | kinds | | none, kinds | fine | | none, subclass | marks | | none
-        tag | marks | marks | inner sibling, tag | kinds | kinds | sibling, kinds | kinds | tag | grandparent
-        marks | tag | tag | grandparent, fine@-1 tag | marks | | none, tag | kinds | kinds | child
+        tag | fine | fine | inner sibling, stem | tag | tag | inner sibling, marks | marks | | none
+        kinds | kinds | | none, kinds | marks | | none, stem | marks | | none, marks | fine | | none
+        kinds | tag | | none, tag | kinds | | none, fine | kinds | | none, kinds | fine | | none
+        subclass | marks | | none, tag | marks | marks | inner sibling, tag | kinds | kinds | sibling
+        kinds | kinds | tag | grandparent, marks | tag | tag | grandparent, fine@-1 tag | marks | | none
+        tag | kinds | kinds | child
     """),
 )
 
@@ -73,8 +73,8 @@ RELATIONS = _listed("""
 
 # For morphological features and fine tags, which come after the tree.
 INFLECTION = _listed("""
-    tag, tag form, tag ending, tag suffix1, tag suffix2, tag suffix3, tag suffix4, tag prefix2, tag prefix3, tag subclass
-    tag shape, tag fine@-1, tag fine@1, tag fine@-2, fine fine@-1, tag suffix2@-1, tag suffix2@1
+    tag, tag form, tag ending, tag suffix1, tag suffix2, tag suffix3, tag suffix4, tag prefix2, tag prefix3
+    tag subclass, tag shape, tag fine@-1, tag fine@1, tag fine@-2, fine fine@-1, tag suffix2@-1, tag suffix2@1
 """)
 AGREEMENT = _listed("""
     tag relation, fine relation, tag relation fine@head, tag relation suffix2@head, tag fine@first, tag fine@mark
@@ -85,9 +85,9 @@ AGREEMENT = _listed("""
 # For entities, and any other label that a user names.
 SPANS = _listed("""
     first shape, form, form shape, stem, capitals shape first, suffix2 shape, suffix3 shape, suffix4, prefix3 shape
-    prefix4, prefix1, suffix1, subclass shape, class shape, shape@-1 shape shape@1, shape@-2 shape@-1 shape, length shape
-    form@-1 shape, form@1 shape, form@-2 shape, form@2 shape, form@-1 form, form form@1, subclass@-1 shape
-    subclass@1 shape, capitals@-1 capitals shape, capitals capitals@1 shape, suffix1@1
+    prefix4, prefix1, suffix1, subclass shape, class shape, shape@-1 shape shape@1, shape@-2 shape@-1 shape
+    length shape, form@-1 shape, form@1 shape, form@-2 shape, form@2 shape, form@-1 form, form form@1
+    subclass@-1 shape, subclass@1 shape, capitals@-1 capitals shape, capitals capitals@1 shape, suffix1@1
 """)
 SPANS_WITH_TAGS = _listed("tag shape, tag@-1 tag, tag tag@1, tag@-1 tag tag@1, tag rival, fine@-1 tag, tag fine@1")
 SPANS_WITH_TREES = _listed("""
@@ -96,9 +96,9 @@ SPANS_WITH_TREES = _listed("""
 
 TOKENS = _listed("""
     rule kind kind@1, char, char@1, char@-1, char@2, char char@1, char@-1 char, char@1 char@2, char@-1 char@1
-    char char@1 char@2, char@-1 char char@1, char@1 char@2 char@3, char char@1 char@2 char@3 char@4, rule char, rule char@1
-    kind@-1 kind kind@1 kind@2, kind char@1 kind@2, kind@-1 char kind@1, rule@-1 rule rule@1 kind, piece place
-    piece place char@1, piece@1 place@1, piece place piece@1, place size kind, chunk position
+    char char@1 char@2, char@-1 char char@1, char@1 char@2 char@3, char char@1 char@2 char@3 char@4, rule char
+    rule char@1, kind@-1 kind kind@1 kind@2, kind char@1 kind@2, kind@-1 char kind@1, rule@-1 rule rule@1 kind
+    piece place, piece place char@1, piece@1 place@1, piece place piece@1, place size kind, chunk position
     rule size size@1 char, rule size size@1 char@1, rule size size@1 kind kind@1
 """)
 

@@ -4,7 +4,6 @@ import math
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -70,7 +69,7 @@ class Tokenizer(Rules):
 
     @classmethod
     def from_state(cls, state: State) -> "Tokenizer":
-        classifiers = {name: state[name] and Classifier.from_state(state[name]) for name in ("cuts", "ends")}
+        classifiers: State = {name: state[name] and Classifier.from_state(state[name]) for name in ("cuts", "ends")}
         return cls(**(state | classifiers))
 
     def state(self) -> State:
@@ -151,7 +150,8 @@ def _cuts_of(chunk: Sequence[SplitToken]) -> tuple[int, ...]:
 
 
 def _learn_cuts(analyses: Mapping[str, Counter[tuple[int, ...]]], runtime: Runtime) -> Classifier:
-    chunks, cuts = [], []
+    chunks: list[str] = []
+    cuts: list[int] = []
     for chunk, found in analyses.items():
         repeats = 1 + int(math.log2(found.total()))
         chunks += [chunk] * repeats
@@ -160,7 +160,9 @@ def _learn_cuts(analyses: Mapping[str, Counter[tuple[int, ...]]], runtime: Runti
     inner = np.ones(len(items), bool)
     inner[items.offsets[1:] - 1] = False
     votes = Votes.certain(np.array(cuts))
-    return Classifier.train(items, votes, _CUTS, templates.TOKENS, runtime, stage="Learning words", among=inner, schedule=_SCHEDULE)
+    return Classifier.train(
+        items, votes, _CUTS, templates.TOKENS, runtime, stage="Learning words", among=inner, schedule=_SCHEDULE
+    )
 
 
 def _characters(chunks: Sequence[str]) -> Items:
@@ -199,13 +201,22 @@ def _learn_ends(corpus: Corpus, runtime: Runtime) -> tuple[Classifier | None, bo
     words = Corpus.of_forms(corpus.form, paragraphs, misc=Column.of_labels(glued.astype(int), [UNKNOWN, NO_SPACE]))
     ends = np.zeros(corpus.word_count, bool)
     ends[corpus.sentence_offsets[1:] - 1] = True
-    at_spaces = bool(possible_ends(words)[0][ends].mean() < 0.2) and bool(corpus.form.per_word(_has_unspaced, bool).any())
+    at_spaces = bool(possible_ends(words)[0][ends].mean() < 0.2) and bool(
+        corpus.form.per_word(_has_unspaced, bool).any()
+    )
     items, possible = _sentence_items(words, at_spaces)
     if not (ends & possible).any():
         return None, False
     labels = ("continue", "end")
     return Classifier.train(
-        items, Votes.certain(ends), labels, templates.SENTENCES, runtime, stage="Learning sentences", among=possible, schedule=_SCHEDULE
+        items,
+        Votes.certain(ends),
+        labels,
+        templates.SENTENCES,
+        runtime,
+        stage="Learning sentences",
+        among=possible,
+        schedule=_SCHEDULE,
     ), at_spaces
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 
@@ -77,7 +78,7 @@ def train_components(
     if features := sorted(layer for layer in layers if layer.startswith(FEATURE)):
         draft = add(Morphology.train(draft, features, runtime))
     labelled = [layer for layer in dict.fromkeys(("xpos", ENTITIES, *curriculum.labels)) if layer in layers]
-    for labeller in list(runtime.map(lambda layer: Labeller.train(draft, layer, runtime), labelled)):
+    for labeller in list(runtime.map(partial(Labeller.train, draft, runtime=runtime), labelled)):
         draft = add(labeller)
     if "lemma" in layers:
         draft = add(Lemmatizer.train(draft))

@@ -98,7 +98,12 @@ class Vocabulary:
         """Ways to sort the corpus's words into kinds that tend to share a tag. Kinds are numbered from 0."""
         atoms = self.describe(corpus).atoms
         looks = atoms["shape"] * 7 + atoms["capitals"] + atoms["length"] * 1000
-        kinds = atoms["subclass"], atoms["suffix1"] * 3 + atoms["shape"], looks, *(np.roll(atoms["common"], step) for step in (1, -1))
+        kinds = (
+            atoms["subclass"],
+            atoms["suffix1"] * 3 + atoms["shape"],
+            looks,
+            *(np.roll(atoms["common"], step) for step in (1, -1)),
+        )
         return [np.unique(kind, return_inverse=True)[1] for kind in kinds]
 
     def describe(self, corpus: Corpus) -> Items:
@@ -123,7 +128,9 @@ class Vocabulary:
         atoms["form"] = np.where(counts > 0, atoms["form"], UNSEEN)
         atoms["length"] = np.minimum([len(word) for word in words], 10)
         learned = {"class": self.classes[:, 0], "subclass": self.classes[:, 1], "capitals": self.capitals}
-        atoms |= {name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()}
+        atoms |= {
+            name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()
+        }
         per_word = {name: values.astype(np.uint32)[form.codes] for name, values in atoms.items()}
         per_word["first"] = (corpus.ids == 1).astype(np.uint8) + 1
         rarity = (_DISGUISE / (_DISGUISE + counts)).astype(np.float32)[form.codes]

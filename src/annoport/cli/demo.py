@@ -10,7 +10,9 @@ from .output import print_chunks
 
 
 def demo(
-    output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder for the results.")] = "annoport-demo",
+    output: Annotated[
+        str, Option("--output", "-o", metavar="DIR", help="The folder for the results.")
+    ] = "annoport-demo",
     threads: Threads = None,
     seed: Seed = 0,
     quiet: Quiet = False,

@@ -15,7 +15,9 @@ def export(
     min_sentence_confidence: Annotated[
         float, Option(min=0, max=1, metavar="P", help="Leave out sentences that are less sure.")
     ] = 0,
-    min_confidence: Annotated[float, Option(min=0, max=1, metavar="P", help="Write _ for values that are less sure.")] = 0,
+    min_confidence: Annotated[
+        float, Option(min=0, max=1, metavar="P", help="Write _ for values that are less sure.")
+    ] = 0,
     format: Format = None,
     encoding: Encoding = "utf-8",
     quiet: Quiet = False,

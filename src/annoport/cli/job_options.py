@@ -49,7 +49,13 @@ def _job_arguments(
         extra=extra_texts(extra, extra_sources, extra_targets),
     )
     reading = {"format": format, "encoding": encoding, "tokenized": tokenized}
-    return reading | {"layers": comma_list(layers), "knowledge": knowledge, "overwrite": overwrite, "threads": threads, "seed": seed}
+    return reading | {
+        "layers": comma_list(layers),
+        "knowledge": knowledge,
+        "overwrite": overwrite,
+        "threads": threads,
+        "seed": seed,
+    }
 
 
 def with_job_options(command: Callable[..., None]) -> Callable[..., None]:

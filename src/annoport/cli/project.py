@@ -39,6 +39,8 @@ def project(
 
     file = file_or_none(output)
     with shown_progress(quiet) as progress:
-        corpus = annoport.project(target, sources, file, method=method.value, links=links or (), progress=progress, **job)
+        corpus = annoport.project(
+            target, sources, file, method=method.value, links=links or (), progress=progress, **job
+        )
     if file is None:
         print_chunks(render(corpus))

@@ -157,7 +157,9 @@ class Evidence:
         origin = Column.unknown(len(chosen))
         for source in self.sources:
             joined = [source, *(f"{before},{source}" for before in origin.table[1:])]
-            origin = Column.of_labels(origin.codes, joined).where(self.support(source, chosen) >= least, origin).compact()
+            origin = (
+                Column.of_labels(origin.codes, joined).where(self.support(source, chosen) >= least, origin).compact()
+            )
         return origin.map(lambda names: MODEL if names == UNKNOWN else names)
 
 

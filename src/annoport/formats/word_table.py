@@ -19,7 +19,9 @@ def read_word_table(path: PathLike, encoding: str, example: str) -> list[tuple[s
         word = word.strip() if "\t" in line else line[0] + word
         values = _items(" ".join(items))
         if not values:
-            raise InputError(display_name(path), f"expected a line such as {example!r}, but found {excerpt(line)}", number)
+            raise InputError(
+                display_name(path), f"expected a line such as {example!r}, but found {excerpt(line)}", number
+            )
         rows.append((fold(word[1:-1] if re.fullmatch(r'".+"', word) else word), values, number))
     return rows
 

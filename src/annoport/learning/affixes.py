@@ -23,7 +23,9 @@ def induce_suffixes(vocabulary: Collection[str]) -> list[str]:
                 stems[ending] += min(len(stem) - 2, 4)
     del stems[""]
     least = max(15, len(vocabulary) // 300)
-    return sorted(ending for ending, count in sorted(stems.items(), key=lambda e: (-e[1], e[0]))[:_MOST] if count >= least)
+    return sorted(
+        ending for ending, count in sorted(stems.items(), key=lambda e: (-e[1], e[0]))[:_MOST] if count >= least
+    )
 
 
 def longest_suffix(word: str, suffixes: Collection[str] | Sequence[str]) -> str:

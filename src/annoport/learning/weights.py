@@ -60,7 +60,12 @@ class Table(NamedTuple):
         step = np.float32(max(float(np.abs(self.values).max()), 1e-6) / _LEVELS)
         levels = np.rint(self.values / step).astype(np.int8)
         used = levels != 0
-        return {"bits": 64 - int(self.shift), "step": step, "used": _packed(np.packbits(used)), "levels": _packed(levels[used])}
+        return {
+            "bits": 64 - int(self.shift),
+            "step": step,
+            "used": _packed(np.packbits(used)),
+            "levels": _packed(levels[used]),
+        }
 
 
 def _packed(array: Ints) -> Ints:

@@ -39,7 +39,9 @@ def induce_classes(words: Ints, offsets: Ints, spelling: Ints, classes: int, run
     order = np.argsort(-counts[:-1], kind="stable")
     assigned = np.full(types + 1, classes)
     assigned[order] = np.arange(types) % classes
-    members = sparse.csr_array((np.ones(types + 1, np.int64), (np.arange(types + 1), assigned)), (types + 1, classes + 1))
+    members = sparse.csr_array(
+        (np.ones(types + 1, np.int64), (np.arange(types + 1), assigned)), (types + 1, classes + 1)
+    )
     pairs = np.ascontiguousarray((members.T @ bigrams @ members).toarray())
     spelled = np.zeros((spelling.max(initial=0) + 1, classes + 1), np.int64)
     np.add.at(spelled, (spelling, assigned[:-1, None]), 1)
@@ -114,7 +116,9 @@ def _exchange(
                 likelihood = 1.0
                 for fact in spelling[word]:
                     likelihood *= (spelled[fact, kind] + _SPELLING_PRIOR) / (members[kind] + _SPELLING_PRIOR * 100)
-                gains[kind] = math.log(likelihood * (members[kind] + 1)) - 2 * _growth(tokens[kind], counts[word], table)
+                gains[kind] = math.log(likelihood * (members[kind] + 1)) - 2 * _growth(
+                    tokens[kind], counts[word], table
+                )
                 gains[kind] += _growth(pairs[kind, kind], following[kind] + preceding[kind] + repeats, table)
             for other in range(size):
                 if following[other] or preceding[other]:

@@ -1,18 +1,23 @@
 """Evidence on morphological features, for the categories that the target language shows."""
 
+from itertools import combinations
+
 import numpy as np
 
 from ..corpus import Corpus
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence
 from ..corpus.layers import FEATURE, given, labels_of
-from ..runtime.arrays import Bools, Floats, Ints
+from ..runtime.arrays import Bools, Ints
 from .source import Source
 
+# These are about how the source happens to be written, not about what it says.
+OF_THE_SOURCE_ALONE = ("Abbr", "ExtPos", "Foreign", "NumForm", "Style", "Typo")
 # Users want noun number even where the language does not mark it (Baran and Xue 2011).
 _ALWAYS = {FEATURE + "Number": "NOUN"}
 _CLOSED = ("DET", "PRON", "NUM", "PART", "ADP", "CCONJ", "SCONJ")
-_LEAST_CONTRASTS = 5
+_LEAST_CONTRASTS = 12
+_COMMON_VALUE = 0.08
 # A category is shown if words keep their form at most this often when its value changes, against when it does not.
 _MOST_SAMENESS = 0.55
 
@@ -34,23 +39,36 @@ def feature_evidence(source: Source, target: Corpus, layer: str) -> Evidence:
 def _shows(source: Source, target: Corpus, chosen: Bools, values: Ints, closed: bool) -> bool:
     """Whether translations of one source lemma change their form with the value.
 
-    In a closed class the value may instead go with the lemma, as a pronoun's person does. Then all are compared.
+    In a closed class the value may instead go with the lemma, as a pronoun's person does. Then all its words are
+    compared, and no two common values may look alike, as `he` and `she` do in Finnish.
     """
     words, targets = (end[chosen] for end in source.ends)
     lemmas, forms = source.lexemes.codes[words].astype(np.int64), target.form.take(targets).compact().map(fold).codes
-    for groups in (lemmas, np.zeros_like(lemmas))[: 1 + closed]:
-        pairs, same_value, same_form, same_both = (
-            _pairs(groups, *keys) for keys in ((), (values[chosen],), (forms,), (values[chosen], forms))
-        )
-        if pairs - same_value >= _LEAST_CONTRASTS and same_both:
-            return bool((same_form - same_both) / (pairs - same_value) <= _MOST_SAMENESS * same_both / same_value)
-    return False
+    values = values[chosen]
+    sameness = _sameness(lemmas, values, forms)
+    if sameness is not None or not closed:
+        return sameness is not None and sameness <= _MOST_SAMENESS
+    counts = np.bincount(values, minlength=1)
+    common = [value for value in np.flatnonzero(counts >= _COMMON_VALUE * counts[1:].sum()).tolist() if value]
+    contrasts = [np.ones(len(values), bool), *(np.isin(values, two) for two in combinations(common, 2))]
+    found = [_sameness(np.zeros_like(lemmas[among]), values[among], forms[among]) for among in contrasts]
+    return found[0] is not None and all(share <= _MOST_SAMENESS for share in found if share is not None)
 
 
-def _pairs(groups: Ints, *keys: Ints) -> Floats:
+def _sameness(groups: Ints, values: Ints, forms: Ints) -> float | None:
+    """How often two words of a group share their form when their values differ, against when they agree."""
+    pairs, same_value, same_form, same_both = (
+        _pairs(groups, *keys) for keys in ((), (values,), (forms,), (values, forms))
+    )
+    if pairs - same_value < _LEAST_CONTRASTS or not same_both:
+        return None
+    return (same_form - same_both) / (pairs - same_value) / (same_both / same_value)
+
+
+def _pairs(groups: Ints, *keys: Ints) -> float:
     """The pairs of items in one group that agree on the keys. A group counts by its size, not by its square."""
     joined = groups
     for key in keys:
         joined = joined * (key.max(initial=0) + 1) + key
     _, cell, sizes = np.unique(joined, return_inverse=True, return_counts=True)
-    return ((sizes[cell] - 1) / np.bincount(groups)[groups]).sum()
+    return float(((sizes[cell] - 1) / np.bincount(groups)[groups]).sum())

@@ -1,20 +1,22 @@
 """Draft lemmas: forms that look alike and translate the same source lemma share one of them as their lemma."""
 
-import os
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 import numpy as np
 from scipy import sparse
 
-from ..annotation.settings import K
 from ..corpus import Column, Corpus
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, vote_matrix
+from ..runtime.arrays import Bools
 from .source import Source
 
 _UNINFLECTED = ("ADP", "ADV", "CCONJ", "INTJ", "NUM", "PART", "PUNCT", "SCONJ", "SYM", "X")
 _LEAST_SHARE = 0.25  # Of a form's occurrences, for it to count as a translation of a lemma.
+_SHARED_STEM, _LONGEST_ENDING = 0.6, 6
 _CONFIDENCE = 0.6
 
 
@@ -40,19 +42,23 @@ def lemma_evidence(sources: Sequence[Source], target: Corpus) -> Evidence:
 
     def merit(form: int) -> tuple[float, str]:
         word = forms.table[form]
-        return K("lc", 1.0) * citing[form] / (counts[form] * len(sources) + 1) + K("ln", 0.3) * np.log(counts[form]) - K("ll", 1.0) * len(word), word
+        return 2 * citing[form] / (counts[form] * len(sources) + 1) + 0.3 * np.log(counts[form]) - len(word), word
 
     lemma_of = list(forms.table)
-    for form, family in relatives.items():
-        lemma_of[form] = forms.table[max(family, key=merit)]
+    for form, kin in relatives.items():
+        lemma_of[form] = forms.table[max(kin, key=merit)]
     lemmas = Column.of_labels(forms.codes, lemma_of).where(inflects, forms)
     lemmas = lemmas.map(lambda word: word[:1].upper() + word[1:]).where(_capitalized(target, forms), lemmas)
     # What does not inflect, or keeps its length, is best left as it was written.
     unchanged = lemmas.per_word(len, int) == target.form.per_word(len, int)
-    as_written = unchanged & (lemmas.map(fold).indices_in(forms.table) == forms.codes) & ~target.form.per_word(str.istitle, bool)
+    as_written = (
+        unchanged & (lemmas.map(fold).indices_in(forms.table) == forms.codes) & ~target.form.per_word(str.istitle, bool)
+    )
     lemmas = target.form.where(as_written, lemmas)
     labels, words = lemmas.table, np.flatnonzero(lemmas.known)
-    return Evidence.soft(labels, "links", vote_matrix(words, lemmas.codes[words], _CONFIDENCE, (len(lemmas), len(labels))))
+    return Evidence.soft(
+        labels, "links", vote_matrix(words, lemmas.codes[words], _CONFIDENCE, (len(lemmas), len(labels)))
+    )
 
 
 def _by_stem(group: list[int], spellings: Sequence[str]) -> list[list[int]]:
@@ -61,18 +67,20 @@ def _by_stem(group: list[int], spellings: Sequence[str]) -> list[list[int]]:
     before = ""
     for form in sorted(group, key=spellings.__getitem__):
         word = spellings[form]
-        shared = len(os.path.commonprefix([before, word]))
-        if shared < max(3, K("ls", 0.7) * min(len(before), len(word)), max(len(before), len(word)) - K("ld", 6)):
+        shared = sum(1 for _ in takewhile(bool, map(eq, before, word)))
+        if shared < max(3, _SHARED_STEM * min(len(before), len(word)), max(len(before), len(word)) - _LONGEST_ENDING):
             families.append([])
         families[-1].append(form)
         before = word
     return families
 
 
-def _capitalized(target: Corpus, forms: Column) -> np.ndarray:
+def _capitalized(target: Corpus, forms: Column) -> Bools:
     """The words whose lemma has a capital: those that have one away from a sentence's start, and names."""
     capital, inner = target.form.per_word(lambda form: form[:1].isupper(), bool), target.ids > 1
     tags = target.upos.codes
     by_tag = (np.bincount(tags, capital & inner) / np.maximum(np.bincount(tags, inner), 1))[tags]
-    by_form = (np.bincount(forms.codes, capital & inner)[forms.codes] + by_tag / 2) / (np.bincount(forms.codes, inner)[forms.codes] + 0.5)
+    by_form = (np.bincount(forms.codes, capital & inner)[forms.codes] + by_tag / 2) / (
+        np.bincount(forms.codes, inner)[forms.codes] + 0.5
+    )
     return capital & (by_form > 0.5)

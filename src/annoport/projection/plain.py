@@ -82,7 +82,9 @@ def _head_votes(source: Source, target: Corpus, *, to_ancestors: bool) -> Matrix
     for _ in range(50 if to_ancestors else 0):
         top = np.where((heads[top] >= 0) & (place[heads[top]] < 0), heads[top], top)
     found, rooted = place[heads[top]], source.corpus.head[top] == 0
-    voted = rooted | ((found >= 0) & (found != targets) & (target.sentence_of_word[found] == target.sentence_of_word[targets]))
+    voted = rooted | (
+        (found >= 0) & (found != targets) & (target.sentence_of_word[found] == target.sentence_of_word[targets])
+    )
     ids = np.where(rooted, 0, target.ids[found])
     return vote_matrix(targets[voted], ids[voted], 1, (target.word_count, head_options(target)))
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property, reduce
 from operator import or_
 
-from ..annotation.settings import K
 from ..corpus import Corpus
 from ..corpus.evidence import Evidence
 from ..corpus.layers import ENTITIES, FEATURE, feature_layers
@@ -13,12 +12,12 @@ from ..corpus.universal import base_relation
 from ..corpus.witness import Witness
 from ..runtime.arrays import Floats
 from .entities import entity_evidence
-from .features import feature_evidence
+from .features import OF_THE_SOURCE_ALONE, feature_evidence
 from .function_words import FunctionWords
 from .lemmas import lemma_evidence
-from .relations import suited_relations, relation_evidence
+from .relations import relation_evidence, usual_relations
 from .source import Source
-from .tags import spelling_evidence, tag_evidence
+from .tags import tag_evidence
 from .trees import head_evidence, tag_affinity
 from .trust import with_trust
 
@@ -32,6 +31,7 @@ class Projector(Witness):
 
     def layers(self) -> Sequence[str]:
         features = {layer for source in self.sources for layer in feature_layers(source.corpus)}
+        features = {layer for layer in features if layer.removeprefix(FEATURE) not in OF_THE_SOURCE_ALONE}
         named = {label.partition("=")[0] for label in self._allowed if _kind_of(label) == "feats"}
         features = {layer for layer in features if not named or layer.removeprefix(FEATURE) in named}
         return [*self._layers, *(sorted(features) if "feats" in self._layers else ())]
@@ -50,11 +50,11 @@ class Projector(Witness):
             found = with_trust(found, corpus)
             self.trust[layer] = dict(found.trust)
         if layer == "upos":
-            found |= spelling_evidence(corpus) | self._function_words.tag_evidence()
+            found |= self._function_words.tag_evidence()
         elif layer == "head":
             found |= self._function_words.head_evidence()
         elif layer == "deprel":
-            found = suited_relations(found, sources, corpus)
+            found |= usual_relations(corpus, found)
         return self._restricted(found, layer)
 
     def _having(self, layer: str) -> list[Source]:

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from ..corpus import Column, Corpus, Links, ParallelText
-from ..annotation.settings import K
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, Matrix, vote_matrix
 from ..corpus.layers import confidence_of, given
@@ -20,7 +19,6 @@ class Source:
     name: str
     text: ParallelText
     links: Links
-    first_links: Links | None = None  # The aligner's, where `links` are those of the realignment.
 
     @property
     def corpus(self) -> Corpus:
@@ -50,13 +48,6 @@ class Source:
     def matrix(self) -> Matrix:
         """Link probabilities, target words by source words."""
         return self.matrix_of(self.links.weight)
-
-    @cached_property
-    def blended(self) -> Matrix:
-        """`matrix` mixed with the aligner's links, which can give one word several."""
-        if self.first_links is None:
-            return self.matrix
-        return self.matrix * (1 - K("bl", 0.5)) + Source(self.name, self.text, self.first_links).matrix * K("bl", 0.5)
 
     def matrix_of(self, weights: Floats) -> Matrix:
         words, targets = self.ends

@@ -32,7 +32,9 @@ def propose_splits(source: Source) -> list[Split]:
     corpus, target = source.corpus, source.text.target
     forms, tokens = corpus.form.map(fold), target.form.map(fold)
     words, targets = source.ends
-    table = sparse.csr_array((source.links.weight, (forms.codes[words], tokens.codes[targets])), (len(forms.table), len(tokens.table)))
+    table = sparse.csr_array(
+        (source.links.weight, (forms.codes[words], tokens.codes[targets])), (len(forms.table), len(tokens.table))
+    )
     linked, functional = source.matrix.sum(axis=0), corpus.upos.isin(*_FUNCTION_TAGS)
     usually_linked = table.sum(axis=1) > 0.4 * forms.counts()
     # `first` and the word after it are function words of one head, and just one of them is linked.
@@ -51,7 +53,9 @@ def propose_splits(source: Source) -> list[Split]:
     def translations(form: int, token: int) -> list[str]:
         row = table[[form]]
         best = row.indices[np.argsort(-row.data, kind="stable")[:8]].tolist()
-        return [tokens.table[other] for other in best if other != token and totals[other] < _LEAST_SHARE * counts[other]]
+        return [
+            tokens.table[other] for other in best if other != token and totals[other] < _LEAST_SHARE * counts[other]
+        ]
 
     splits: dict[int, Split] = {}
     counts = tokens.counts()
@@ -59,7 +63,9 @@ def propose_splits(source: Source) -> list[Split]:
         if token not in splits and totals[token] >= max(_LEAST_COUNT, _LEAST_SHARE * counts[token]):
             written = tokens.table[token]
             options = product(translations(first_form, token), translations(second_form, token))
-            likeness, parts = max(((_likeness(written, pair), pair) for pair in options), key=lambda o: o[0], default=(0, ("", "")))
+            likeness, parts = max(
+                ((_likeness(written, pair), pair) for pair in options), key=lambda o: o[0], default=(0, ("", ""))
+            )
             if likeness >= _LEAST_LIKENESS:
                 translates = f"{forms.table[first_form]} {forms.table[second_form]}"
                 splits[token] = Split(written, parts, translates, int(counts[token]))

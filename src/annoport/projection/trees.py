@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 
-from dataclasses import replace
-from functools import reduce
-from operator import or_
-
 import numpy as np
 from scipy import sparse
 
-from ..annotation.settings import K
 from ..corpus import Corpus
 from ..corpus.evidence import Evidence, head_options, vote_matrix
-from ..runtime.arrays import Floats, Ints, owners
+from ..runtime.arrays import Floats
 from .source import Source
+
+_LEAST_VOTE = 0.005
+_SHARED_TRANSLATION = 0.2
+_AFFINITY_WEIGHT, _AFFINITY_RANGE = 0.8, (0.01, 3)
 
 
 def head_evidence(source: Source, target: Corpus) -> Evidence:
@@ -21,9 +20,15 @@ def head_evidence(source: Source, target: Corpus) -> Evidence:
     corpus, links = source.corpus, source.matrix_of(source.carrying)
     attached = np.flatnonzero(source.heads >= 0)
     arcs = vote_matrix(attached, source.heads[attached], source.head_confidence[attached], (corpus.word_count,) * 2)
+    # Two words that translate one are likely attached to each other, one way or the other.
+    arcs = arcs + _SHARED_TRANSLATION * sparse.eye_array(corpus.word_count, dtype=np.float32, format="csr")
     projected = (links @ arcs @ links.T).tocoo()
     words, heads = projected.coords
-    possible = (words != heads) & (target.sentence_of_word[words] == target.sentence_of_word[heads]) & (projected.data > 0.005)
+    possible = (
+        (words != heads)
+        & (target.sentence_of_word[words] == target.sentence_of_word[heads])
+        & (projected.data > _LEAST_VOTE)
+    )
     roots = links @ (source.head_confidence * (corpus.head == 0))
     rooted = np.flatnonzero(roots)
     votes = vote_matrix(
@@ -47,4 +52,4 @@ def tag_affinity(sources: Sequence[Source], tags: Sequence[str]) -> Floats:
     chance = (totals + 1) / (totals + 1).sum()
     usual = (counts.sum(axis=0) + chance) / (counts.sum() + 1)
     odds = (counts + 20 * usual) / (counts.sum(axis=1, keepdims=True) + 20) / chance
-    return K("aff", 1.0) * np.log(np.clip(odds, K("affmin", 0.01), K("affmax", 3)))
+    return _AFFINITY_WEIGHT * np.log(np.clip(odds, *_AFFINITY_RANGE))

@@ -4,20 +4,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..annotation.settings import K
 from ..corpus import Corpus
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, Matrix, scale_rows, vote_matrix
 
 _FARTHEST = 8
+_SHARPNESS = 4
 
 
 def with_trust(evidence: Evidence, target: Corpus) -> Evidence:
     """A source's vote is borne out by other sources' votes on the word, and by votes on its other occurrences."""
     if len(evidence.sources) < 2:
         return evidence
-    votes = {name: matrix if evidence.labels else _as_offsets(matrix, target) for name, matrix in evidence.sources.items()}
-    total = sum(votes.values())
+    votes = {
+        name: matrix if evidence.labels else _as_offsets(matrix, target) for name, matrix in evidence.sources.items()
+    }
+    total: Matrix = sum(votes.values())
     types = target.form.map(fold).codes
     members = vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types)))
     by_type = members @ total
@@ -31,7 +33,7 @@ def with_trust(evidence: Evidence, target: Corpus) -> Evidence:
         by_usage = (members @ weighted).multiply(by_type).sum() - weighted.multiply(total).sum()
         agreement[name] = float(by_others + by_usage) / (float(own.sum()) + 1e-6)
     best = max(agreement.values()) + 1e-9
-    return replace(evidence, trust={name: (max(share, 0) / best) ** K("tp", 3) for name, share in agreement.items()})
+    return replace(evidence, trust={name: (max(share, 0) / best) ** _SHARPNESS for name, share in agreement.items()})
 
 
 def _as_offsets(heads: Matrix, target: Corpus) -> Matrix:

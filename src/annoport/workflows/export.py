@@ -34,7 +34,11 @@ def export(
     """
     if len(shares) != len(PARTS) or min(shares) < 0 or not 0 < sum(shares) < np.inf:
         raise AnnoportError("give three shares, for train, dev and test, such as 80,10,10")
-    wanted = {part: None if output is None else Path(output) / f"{part}.conllu" for part, share in zip(PARTS, shares, strict=True) if share}
+    wanted = {
+        part: None if output is None else Path(output) / f"{part}.conllu"
+        for part, share in zip(PARTS, shares, strict=True)
+        if share
+    }
     for file in wanted.values():
         refuse_to_overwrite(file, [corpus])
     whole = Reader(format, encoding).annotated(corpus)

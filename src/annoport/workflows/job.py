@@ -7,11 +7,13 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..alignment import link_posteriors
+from ..alignment import Guidance, link_posteriors
 from ..alignment.guidance import check_links_fit
+from ..alignment.linksets import merged
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
 from ..annotation.structure import check_given_heads, check_lengths
 from ..corpus import Corpus, Links, ParallelText, Text
+from ..corpus.column import fold
 from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase
 from ..corpus.universal import foreign_labels
 from ..formats import pharaoh
@@ -25,6 +27,7 @@ from .knowledge import Knowledge, with_gold
 from .sources import COLUMNS, choose_columns, columns_of, english_model, is_english, source_names
 
 Sources: TypeAlias = PathLike | Text | Corpus | Sequence[TextLike]
+_SUREST_LINK = 0.999
 
 
 def listed(sources: Sources) -> Sequence[TextLike]:
@@ -58,7 +61,10 @@ class Job:
     ) -> "Job":
         """Every input is read and checked before the sources are annotated and aligned."""
         if not sources or len(links) not in (0, len(sources)):
-            raise AnnoportError(f"found {len(sources)} sources and {len(links)} files of links; give one source or more, and links for each or for none")
+            raise AnnoportError(
+                f"found {len(sources)} sources and {len(links)} files of links; "
+                "give one source or more, and links for each or for none"
+            )
         text = reader.read(target, "the target")
         contents = [reader.read(source, f"source {number}") for number, source in enumerate(sources, 1)]
         pairings = [pair_segments(content, text) for content in contents]
@@ -88,9 +94,14 @@ class Job:
         raw = [by_extension.words(by_extension.read(part, "the raw text"), rules) for part in knowledge.raw]
 
         def split_english(content: Text | Corpus) -> Corpus:
-            return reader.words(content, english_model().tokenizer if isinstance(content, Text) and is_english(content) else None)
+            return reader.words(
+                content, english_model().tokenizer if isinstance(content, Text) and is_english(content) else None
+            )
 
-        texts = [ParallelText(split_english(content), corpus, *pairing) for content, pairing in zip(contents, pairings, strict=True)]
+        texts = [
+            ParallelText(split_english(content), corpus, *pairing)
+            for content, pairing in zip(contents, pairings, strict=True)
+        ]
         for parallel in texts:
             _note_pairing(parallel, runtime)
         for parallel, item, found in zip(texts, links, given_links, strict=False):
@@ -108,6 +119,7 @@ class Job:
         texts = [replace(parallel, source=_annotated(parallel.source, columns, runtime)) for parallel in texts]
         found_links = given_links or link_posteriors(texts, runtime, guidance)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
+        linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
         return cls(corpus, linked, columns, gold, raw, rules if is_raw else None, curriculum, allowed, bool(links))
 
     def learn(self, runtime: Runtime) -> tuple[Model, Corpus, Projector]:
@@ -135,10 +147,29 @@ def _annotated(source: Corpus, columns: Sequence[str], runtime: Runtime) -> Corp
     """An English source gets what it lacks of the columns, and a tree, which improves its links."""
     own = columns_of(source)
     if foreign := foreign_labels(source):
-        runtime.progress.note(f"{source.name} has labels that are not UD's ({', '.join(foreign[:8])}); expect worse results")
+        runtime.progress.note(
+            f"{source.name} has labels that are not UD's ({', '.join(foreign[:8])}); expect worse results"
+        )
     elif {"upos", "head", *columns}.intersection(COLUMNS).difference(own) and is_english(source):
         return english_model().apply(source, runtime)
     return source
+
+
+def _vouched(source: Source, guidance: Guidance) -> Source:
+    """Make certain the links that the user's own links or word list confirm, and no others."""
+    links, (words, targets) = source.links, source.ends
+    weights = np.minimum(links.weight, _SUREST_LINK)
+    if listed_pairs := {(fold(ours), fold(theirs)) for ours, theirs in guidance.word_list}:
+        likely = np.flatnonzero(weights > 0.5)
+        spelled = (
+            form.map(fold).take(end[likely]).strings()
+            for form, end in ((source.corpus.form, words), (source.text.target.form, targets))
+        )
+        weights[likely[np.fromiter((pair in listed_pairs for pair in zip(*spelled, strict=True)), bool)]] = 1
+    links = replace(links, weight=weights)
+    return replace(
+        source, links=links if guidance.known_links is None else merged(links, guidance.known_links.above(1))
+    )
 
 
 def _note_pairing(text: ParallelText, runtime: Runtime) -> None:

@@ -37,7 +37,16 @@ class Knowledge:
 
     def files(self) -> list[object]:
         extra = [side for text in self.extra for side in (text if isinstance(text, tuple) else [text])]
-        return [*self.gold, self.word_tags, self.labels, self.splits, *self.raw, *self.word_lists, *self.known_links, *extra]
+        return [
+            *self.gold,
+            self.word_tags,
+            self.labels,
+            self.splits,
+            *self.raw,
+            *self.word_lists,
+            *self.known_links,
+            *extra,
+        ]
 
     def read_word_tags(self, encoding: str) -> dict[str, list[str]]:
         tags: dict[str, list[str]] = {}
@@ -71,7 +80,10 @@ class Knowledge:
 def _rows(table: WordTable | None, encoding: str, example: str) -> Sequence[tuple[str, list[str], int | None]]:
     if isinstance(table, str | os.PathLike):
         return read_word_table(table, encoding, example)
-    return [(fold(word), items.split() if isinstance(items, str) else list(items), None) for word, items in (table or {}).items()]
+    return [
+        (fold(word), items.split() if isinstance(items, str) else list(items), None)
+        for word, items in (table or {}).items()
+    ]
 
 
 def with_gold(target: Corpus, gold: Corpus) -> tuple[Corpus, Corpus]:
@@ -85,7 +97,9 @@ def with_gold(target: Corpus, gold: Corpus) -> tuple[Corpus, Corpus]:
     origin = np.full(target.word_count, -1)
     origin[take_groups(target.sentence_offsets, matched)[0]] = take_groups(gold.sentence_offsets, matches[matched])[0]
     for layer in (*layers, *map(confidence_mark, (*layers, "head"))):
-        target = with_labels(target, layer, labels_of(gold, layer).take(origin).where(origin >= 0, labels_of(target, layer)))
+        target = with_labels(
+            target, layer, labels_of(gold, layer).take(origin).where(origin >= 0, labels_of(target, layer))
+        )
     target = replace(target, head=np.where(origin >= 0, gold.head[origin], target.head))
     return target, gold.take_sentences(np.setdiff1d(np.arange(len(gold)), matches[matched]))
 

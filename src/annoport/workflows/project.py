@@ -44,7 +44,9 @@ def project(
         raise AnnoportError(f"{method} projection learns nothing, so it cannot use word tags, labels or raw text")
     refuse_to_overwrite(output, [target, *sources, *links, *knowledge.files()])
     output_format, reader = annotation_format(output), Reader(format, encoding, tokenized)
-    job = Job.prepare(target, sources, reader, runtime, layers=layers, knowledge=knowledge, links=links, overwrite=overwrite)
+    job = Job.prepare(
+        target, sources, reader, runtime, layers=layers, knowledge=knowledge, links=links, overwrite=overwrite
+    )
     if method == "soft":
         corpus = job.learn(runtime)[1]
     else:

@@ -17,7 +17,14 @@ from ..runtime.arrays import Ints, group_sums
 from .finishing import sentence_confidence
 from .job import Job
 
-_TITLES = {"upos": "Tags", "head": "Heads", "deprel": "Relations", "feats": "Features", "lemma": "Lemmas", ENTITIES: "Entities"}
+_TITLES = {
+    "upos": "Tags",
+    "head": "Heads",
+    "deprel": "Relations",
+    "feats": "Features",
+    "lemma": "Lemmas",
+    ENTITIES: "Entities",
+}
 _SURE = 0.8
 _DRAWN_LINK = 0.3
 _SAMPLE_WORDS = range(6, 21)
@@ -85,7 +92,9 @@ def _describe_tags(corpus: Corpus) -> list[dict[str, Any]]:
     for tag in corpus.upos.values():
         words = corpus.upos.isin(tag)
         counts = corpus.form.take(words).counts()
-        commonest = [corpus.form.table[code] for code in np.argsort(-counts, kind="stable")[:8].tolist() if counts[code]]
+        commonest = [
+            corpus.form.table[code] for code in np.argsort(-counts, kind="stable")[:8].tolist() if counts[code]
+        ]
         rows.append({"tag": tag, "total": int(words.sum()), "mean": confidence[words].mean(), "words": commonest})
     return sorted(rows, key=lambda row: -row["total"])
 
@@ -112,14 +121,19 @@ def _samples(corpus: Corpus, source: Source) -> list[tuple[str, list[dict[str, A
 
     def drawn(pair: int) -> dict[str, Any]:
         own, segment = source.links.slice_of(pair), int(text.target_segments[pair])
-        cells = zip(*(column[own].tolist() for column in (source.links.source, source.links.target, source.links.weight)), strict=True)
+        cells = zip(
+            *(column[own].tolist() for column in (source.links.source, source.links.target, source.links.weight)),
+            strict=True,
+        )
         links = [cell for cell in cells if cell[2] >= _DRAWN_LINK]
         picture = pair_svg(source.corpus.segment(int(text.source_segments[pair])), corpus.segment(segment), links)
         return {"key": corpus.segment_key(segment), "confidence": confidence[pair], "picture": picture}
 
     groups, shown = [], set[int]()
     for title, quantiles in _SAMPLES if len(pairs) else ():
-        chosen = [pair for pair in dict.fromkeys(int(pairs[int(q * len(pairs))]) for q in quantiles) if pair not in shown]
+        chosen = [
+            pair for pair in dict.fromkeys(int(pairs[int(q * len(pairs))]) for q in quantiles) if pair not in shown
+        ]
         shown.update(chosen)
         groups.append((title, [drawn(pair) for pair in chosen]))
     return [(title, pictures) for title, pictures in groups if pictures]

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
-from ..corpus import Corpus, Text
+from ..corpus import Corpus
 from ..corpus.witness import Witness
 from ..runtime import InputError, PathLike, Progress, Runtime, refuse_to_overwrite
 from .inputs import Reader, TextLike

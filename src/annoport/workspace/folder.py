@@ -68,7 +68,10 @@ class Folder:
 
     def _move_in(self, staging: Path, source_names: list[str]) -> None:
         files = sorted(file.relative_to(staging).as_posix() for file in staging.rglob("*") if file.is_file())
-        sources = [dict(zip(("name", "corpus", "links"), (name, *_source_files(n)), strict=True)) for n, name in enumerate(source_names)]
+        sources = [
+            dict(zip(("name", "corpus", "links"), (name, *_source_files(n)), strict=True))
+            for n, name in enumerate(source_names)
+        ]
         old, new = self._checksums(), {name: [_checksum(staging / name)] for name in files}
 
         def record(checksums: dict[str, list[str]]) -> None:

@@ -16,7 +16,7 @@ import numpy as np
 from ...corpus.evidence import Votes
 from ...runtime.arrays import Floats, Ints
 from ...runtime.kernels import kernel
-from ..chains import NEGLIGIBLE, kept_templates, vote_factor
+from ..chains import kept_templates, vote_factor
 from ..features import FeatureArrays
 from ..weights import Noise, Schedule, Table
 from .graph import Graph, best_tree, graph_of, local_marginals, projective_marginals
@@ -24,6 +24,8 @@ from .scoring import Words, add_scores, arc_keys, context_keys, crossing_keys, m
 
 _REACH = 60
 _MOST_HEADS = 10
+_LEAST_BELIEF = 0.005
+_FIRST_ORDER_LOSS = 0.3
 _UNPROJECTIVE = 0.02
 _LOWEST_SCORE = -25.0
 
@@ -37,7 +39,7 @@ class Layout(NamedTuple):
     landmarks: Ints  # The classes whose words are counted between a head and its dependent.
     minor: Ints  # The classes whose words mark their head, as a preposition does.
     affinity: Floats  # [CLASSES, CLASSES]: a fixed score for each class of dependent under each class of head.
-    knobs: Floats
+    refinements: int  # How often the second-order stage runs.
 
 
 @kernel
@@ -62,7 +64,9 @@ def _all_arcs(anchors: Ints, votes: Votes, start: int) -> Graph:
     """Every arc from the root or within reach, and those that have a vote or an anchor."""
     length = len(anchors) - 1
     offsets = np.zeros(length + 2, np.int64)
-    heads = np.empty(length * (min(length, 2 * _REACH) + 3) + votes.offsets[start + length] - votes.offsets[start], np.int64)
+    heads = np.empty(
+        length * (min(length, 2 * _REACH) + 3) + votes.offsets[start + length] - votes.offsets[start], np.int64
+    )
     size = 0
     for dependent in range(1, length + 1):
         for head in range(length + 1):
@@ -106,13 +110,15 @@ def _marginals(graph: Graph, scores: Floats, factors: Floats, projective: bool) 
 
 
 @kernel
-def _prune(graph: Graph, alone: Floats, informed: Floats, least: float, anchors: Ints) -> Graph:
-    """Keep each word's likely heads. Its neighbours stay too, so that a projective tree always remains."""
+def _prune(graph: Graph, alone: Floats, moved: Floats, anchors: Ints) -> Graph:
+    """Keep each word's likely heads, and those that votes have `moved` up.
+
+    Its neighbours stay too, so that a projective tree always remains."""
     offsets = graph.incoming_offsets
     heads, kept_offsets = np.empty(len(graph.heads), np.int64), np.zeros(len(offsets), np.int64)
     size = 0
     for node in range(1, len(offsets) - 1):
-        bar, count = least / 2, _MOST_HEADS + 1
+        bar, count = _LEAST_BELIEF / 2, _MOST_HEADS + 1
         while count > _MOST_HEADS:
             bar, count = bar * 2, 0
             for arc in range(offsets[node], offsets[node + 1]):
@@ -120,7 +126,7 @@ def _prune(graph: Graph, alone: Floats, informed: Floats, least: float, anchors:
         for arc in range(offsets[node], offsets[node + 1]):
             head = graph.heads[arc]
             needed = abs(head - node) == 1 or head == anchors[node, 0] or head == anchors[node, 1]
-            if needed or alone[arc] > bar or informed[arc] > 0.02:
+            if needed or alone[arc] > bar or (len(moved) and moved[arc] > 0.02):
                 heads[size] = head
                 size += 1
         kept_offsets[node + 1] = size
@@ -146,72 +152,77 @@ def _spared(templates: Ints, dropout: float, salt: np.uint64) -> Ints:
 
 
 @kernel
-def _add_difference(gradients: Floats, informed: Floats, alone: Floats, weight: float) -> Floats:
-    total = np.empty(len(alone), np.float64)
+def _gradients(graph: Graph, scores: Floats, factors: Floats, alone: Floats, projective: bool) -> Floats:
+    """How far the votes move each arc's probability from what it is `alone`."""
+    gradients = _marginals(graph, scores, factors, projective)
     for arc in range(len(alone)):
-        total[arc] = weight * (informed[arc] - alone[arc]) + (gradients[arc] if len(gradients) else 0.0)
-    return total
+        gradients[arc] -= alone[arc]
+    return gradients
 
 
 @kernel
 def _run(
-    words: Words, start: int, votes: Votes, layout: Layout, table: Table, schedule: Schedule, noise: Noise, salt: np.uint64
+    words: Words,
+    start: int,
+    votes: Votes,
+    layout: Layout,
+    table: Table,
+    schedule: Schedule,
+    noise: Noise,
+    salt: np.uint64,
 ) -> tuple[Graph, Floats, Floats]:
     """The cascade on one sentence: its graph, the arcs' probabilities given the votes, and the votes' factors.
 
     With a rate above 0 it also learns. Then each stage sees the beliefs that it would have without votes.
     """
     length, learning, nothing = len(words.classes) - 1, schedule.rate > 0, np.empty(0, np.float64)
-    voted = votes.offsets[start + length] > votes.offsets[start]
-    knobs = layout.knobs
+    # Numba compiles a callee again for each constant that it is passed, so these are made variables.
+    yes, no = length >= 0, length < 0
 
     anchors = _anchors(length, votes, start)
     graph = _all_arcs(anchors, votes, start)
-    coarse = arc_keys(words, graph, _spared(layout.coarse, schedule.dropout, salt), layout.landmarks, False, table.shift)
+    coarse = arc_keys(words, graph, _spared(layout.coarse, schedule.dropout, salt), layout.landmarks, no, table.shift)
     scores = add_scores(coarse, table, _affinities(words, graph, layout.affinity))
-    alone = informed = _marginals(graph, scores, nothing, False)
-    if voted:
-        informed = _marginals(graph, scores, _vote_factors(graph, votes, start, noise), False)
+    alone = _marginals(graph, scores, nothing, no)
+    moved = nothing
+    if votes.offsets[start + length] > votes.offsets[start]:
+        moved = _gradients(graph, scores, _vote_factors(graph, votes, start, noise), alone, no)
     if learning:
-        update(coarse, table, _add_difference(nothing, informed, alone, 1.0), schedule.rate * knobs[5], NEGLIGIBLE)
+        update(coarse, table, moved, schedule.rate)
 
-    graph = _prune(graph, alone, informed, knobs[0], anchors)
+    graph = _prune(graph, alone, moved, anchors)
     factors = _vote_factors(graph, votes, start, noise)
     seen = nothing if learning else factors
     templates = _spared(layout.fine, schedule.dropout, salt + np.uint64(1000))
-    fine = arc_keys(words, graph, templates, layout.landmarks, True, table.shift)
+    fine = arc_keys(words, graph, templates, layout.landmarks, yes, table.shift)
     first = add_scores(fine, table, _affinities(words, graph, layout.affinity))
-    belief = _marginals(graph, first, seen, True)
-    gradients = nothing
-    if learning and knobs[1]:
-        gradients = _add_difference(nothing, _marginals(graph, first, factors, True), belief, knobs[1])
+    belief = first_belief = _marginals(graph, first, seen, yes)
 
     templates = _spared(layout.context, schedule.dropout, salt + np.uint64(2000))
-    second = first
-    for step in range(int(knobs[3] if learning else knobs[4])):
+    second, context = first, fine
+    for _ in range(layout.refinements):
         mark_heads(words, graph, belief, layout.minor)
         context = context_keys(words, graph, belief, templates, table.shift)
         second = add_scores(context, table, first)
-        belief = _marginals(graph, second, seen, True)
-        if learning and step >= knobs[7]:
-            informed = _marginals(graph, second, factors, True)
-            update(context, table, _add_difference(nothing, informed, belief, 1.0), schedule.rate * knobs[6], NEGLIGIBLE)
-            gradients = _add_difference(gradients, informed, belief, 1.0)
+        belief = _marginals(graph, second, seen, yes)
     if learning:
-        update(fine, table, gradients, schedule.rate, NEGLIGIBLE)
-    if knobs[2] == 0 or (learning and not schedule.fresh):
-        return graph, belief, factors
+        moved = _gradients(graph, second, factors, belief, yes)
+        update(context, table, moved, schedule.rate)
+        for arc, gradient in enumerate(_gradients(graph, first, factors, first_belief, yes)):
+            moved[arc] += _FIRST_ORDER_LOSS * gradient
+        update(fine, table, moved, schedule.rate)
+        if not schedule.fresh:  # On sentences that it has memorized, the last stage would learn to be too sure.
+            return graph, belief, factors
 
-    local = _marginals(graph, second, seen, False)
+    local = _marginals(graph, second, seen, no)
     crossing = crossing_keys(words, graph, belief, local, table.shift)
     for arc in range(len(local)):
         local[arc] = math.log(belief[arc] + _UNPROJECTIVE * local[arc] + 1e-9)
     third = add_scores(crossing, table, local)
-    alone = _marginals(graph, third, nothing, False)
+    belief = _marginals(graph, third, nothing, no)
     if learning:
-        informed = _marginals(graph, third, factors, False)
-        update(crossing, table, _add_difference(nothing, informed, alone, 1.0), knobs[2], NEGLIGIBLE)
-    return graph, alone, factors
+        update(crossing, table, _gradients(graph, third, factors, belief, no), schedule.rate)
+    return graph, belief, factors
 
 
 @kernel
@@ -241,7 +252,9 @@ def parse(
     for number in range(len(offsets) - 1):
         start, stop = offsets[number], offsets[number + 1]
         words = words_of(features, classes, start, stop)
-        graph, belief, factors = _run(words, start, votes, layout, table, Schedule(0, 0.0, 0.0, False), noise, np.uint64(0))
+        graph, belief, factors = _run(
+            words, start, votes, layout, table, Schedule(0, 0.0, 0.0, False), noise, np.uint64(0)
+        )
         # The tree with the most heads expected right, among those that keep every certain head.
         scores = belief.copy()
         for arc in range(len(scores)):

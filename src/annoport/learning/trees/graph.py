@@ -141,7 +141,9 @@ def best_tree(graph: Graph, scores: Floats) -> Ints:
         node = group[start]
         while node != 0 and visit[node] < 0:
             visit[node] = start
-            first, last = (graph.incoming_offsets[node], graph.incoming_offsets[node + 1]) if node < nodes else (0, len(heads))
+            first, last = (
+                (graph.incoming_offsets[node], graph.incoming_offsets[node + 1]) if node < nodes else (0, len(heads))
+            )
             for arc in range(first, last):
                 enters = group[dependents[arc]] == node and group[heads[arc]] != node
                 if enters and (chosen[node] < 0 or adjusted[arc] > adjusted[chosen[node]]):

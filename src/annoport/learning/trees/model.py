@@ -17,7 +17,6 @@ from . import cascade
 from .scoring import CLASSES, RESERVED_PARTS, SPANS, THIRDS
 
 _SHARD_WORDS = 5_000
-KNOBS = np.array([0.005, 0.3, 0.05, 1, 1, 1, 1, 0], float)
 
 
 class TreeTemplates(NamedTuple):
@@ -29,9 +28,10 @@ class TreeTemplates(NamedTuple):
     coarse: Sequence[str]
     fine: Sequence[str]
     context: Sequence[str]
-    landmarks: Sequence[int]
-    minor: Sequence[int]
-    marking: Sequence[int]
+    landmarks: Sequence[int]  # Classes that are counted between a head and its dependent.
+    minor: Sequence[int]  # Classes whose presence describes their head, in the part `kinds`.
+    marking: Sequence[int]  # Those of them whose very words describe it, in the part `marks`.
+    refinements: int
 
 
 class TreeInput(NamedTuple):
@@ -78,6 +78,7 @@ class TreeModel:
         model = cls(TreeTemplates(*state["templates"]), np.asarray(state["affinity"], np.float32), state["weights"])
         require(model.affinity.shape == (CLASSES, CLASSES) and np.abs(model.affinity).max() < 100, "a bad prior")
         require(all(0 <= kind < CLASSES for kind in model.templates.landmarks), "a landmark is out of range")
+        require(1 <= model.templates.refinements <= 10, "too many refinements")
         model._prepared  # noqa: B018 (building it checks it)
         return model
 
@@ -117,4 +118,6 @@ def _lay_out(templates: TreeTemplates, affinity: Floats) -> tuple[list[str], cas
     minor = np.zeros(CLASSES, np.int64)
     minor[list(templates.minor)], minor[list(templates.marking)] = 1, 2
     hashed = ["" if part in RESERVED_PARTS[1:] else part for part in parts]
-    return hashed, cascade.Layout(*stages, np.array(templates.landmarks, np.int64), minor, affinity, KNOBS)
+    return hashed, cascade.Layout(
+        *stages, np.array(templates.landmarks, np.int64), minor, affinity, int(templates.refinements)
+    )

@@ -11,6 +11,7 @@ import numpy as np
 
 from ...runtime.arrays import Floats, Ints
 from ...runtime.kernels import kernel
+from ..chains import NEGLIGIBLE
 from ..features import MULTIPLIER, FeatureArrays, hash_items, mix
 from ..weights import Table
 from .graph import Graph
@@ -82,7 +83,7 @@ def arc_keys(words: Words, graph: Graph, templates: Ints, landmarks: Ints, betwe
         passed = 0
         for kind in landmarks:
             passed = passed * 3 + min(before[right, kind] - before[left, kind], 2)
-        distance = _DISTANCES[min(right - left + 1, len(_DISTANCES) - 1)]
+        distance = _DISTANCES[min(int(right - left) + 1, len(_DISTANCES) - 1)]
         for span, value in enumerate((0, side, distance * 3 + side, rivals * 3 + side, passed * 3 + side)):
             spans[span] = mix(np.uint64((value * 8 + span) * 2 + between + 1))
         for template in range(len(templates)):
@@ -126,7 +127,9 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
     for arc in range(len(heads)):
         head, dependent = heads[arc], dependents[arc]
         room += incoming_offsets[head + 1] - incoming_offsets[head] + 1
-        room += likely_offsets[head + 1] - likely_offsets[head] + likely_offsets[dependent + 1] - likely_offsets[dependent]
+        room += (
+            likely_offsets[head + 1] - likely_offsets[head] + likely_offsets[dependent + 1] - likely_offsets[dependent]
+        )
     slots, amounts = np.empty(room * len(templates), np.uint32), np.empty(room * len(templates), np.float32)
     offsets = np.zeros(len(heads) + 1, np.int64)
 
@@ -164,7 +167,10 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
             order = (head < dependent) * 4 + (third < head) * 2 + (third < dependent)
             salt = mix(np.uint64(order * 8 + role + 2**24))
             for template in range(role_offsets[role], role_offsets[role + 1]):
-                key = parts[np.uint32(dependent), templates[template, 1]] + parts[third, templates[template, 2]] * MULTIPLIER
+                key = (
+                    parts[np.uint32(dependent), templates[template, 1]]
+                    + parts[third, templates[template, 2]] * MULTIPLIER
+                )
                 slots[size] = (parts[np.uint32(head), templates[template, 0]] + key * MULTIPLIER + salt) >> shift
                 amounts[size] = beliefs[found]
                 size += 1
@@ -174,7 +180,7 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
 
 @kernel
 def mark_heads(words: Words, graph: Graph, belief: Floats, minor: Ints) -> None:
-    """Fill the parts `marks` and `kinds` from each word's likely minor dependents: which words they are, and of which classes."""
+    """Fill the parts `marks` and `kinds` from each word's likely minor dependents: their words, and their classes."""
     parts, classes = words.parts, words.classes
     for head in range(len(parts)):
         marks, kinds = np.uint64(1), 0
@@ -233,12 +239,12 @@ def add_scores(keys: Keys, table: Table, base: Floats) -> Floats:
 
 
 @kernel
-def update(keys: Keys, table: Table, gradients: Floats, rate: float, negligible: float) -> None:
+def update(keys: Keys, table: Table, gradients: Floats, rate: float) -> None:
     """An AdaGrad step on the features of each arc whose gradient matters."""
     slots, amounts, offsets = keys
     values, squares = table.values, table.squares
     for arc in range(len(gradients)):
-        if abs(gradients[arc]) > negligible:
+        if abs(gradients[arc]) > NEGLIGIBLE:
             for feature in range(np.uint64(offsets[arc]), np.uint64(offsets[arc + 1])):
                 gradient = np.float32(gradients[arc] * amounts[feature] if len(amounts) else gradients[arc])
                 squares[slots[feature]] += gradient * gradient

@@ -3,8 +3,8 @@
 import numpy as np
 import regex
 
-from ..corpus import Column
 from ..runtime.arrays import Ints
+from .column import Column
 
 WORD, PUNCTUATION, NUMBER, SYMBOL = range(4)
 _PUNCTUATION = regex.compile(r"[[\p{P}`´]--[%&#@§‰*/]]+", regex.VERSION1)
