@@ -18,7 +18,7 @@ from annoport.runtime import read_lines
 
 THRESHOLDS = 0.2, 0.45, 0.7, 0.9
 BINS = [0.02, 0.1, 0.3, 0.5, 0.7, 0.9, 1.01]
-LEAST_SCORE = 0.4
+LEAST_SCORE = 0.6
 
 
 def judged_links(rows: list[list[str]]) -> tuple[np.ndarray, int]:

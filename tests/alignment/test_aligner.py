@@ -121,10 +121,8 @@ def test_the_pair_score_finds_shuffled_and_half_translated_pairs(toy):
     assert len(dropped ^ {*shuffled, *halved}) <= 3
 
 
-def test_a_higher_threshold_keeps_fewer_links(aligned):
-    low, high = (
-        align(aligned.text.source, aligned.text.target, model=aligned.aligner, threshold=t) for t in (0.02, 0.9)
-    )
+def test_a_higher_threshold_keeps_fewer_links(toy):
+    low, high = (align(toy[0][:20], toy[1][:20], threshold=threshold) for threshold in (0.02, 0.9))
     assert len(low.links.weight) > len(high.links.weight)
     assert same(low.links.above(0.9), high.links)
 

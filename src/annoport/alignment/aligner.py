@@ -13,7 +13,7 @@ from .bitext import Bitext, Side
 from .classifier import Classifier, shipped_classifier
 from .guidance import Guidance, Segments, check_links_fit, paired_words, training_text
 from .lattice import fill_lattice
-from .linksets import merged, pair_scores, take_pairs, without_links
+from .linksets import accumulated, merged, pair_scores, take_pairs, without_links
 from .pairs import AlignedPair
 from .statistics import Statistics
 from .training import LARGE, SMALL, Pass, classified_links, distinct_pieces, estimate, plan
@@ -27,7 +27,7 @@ _WIDEST_BEAM = 3e-3
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Aligner:
-    """Gives each pair the same links whatever else it is given with, and before and after being saved."""
+    """A pair's links depend on the model and the pair alone, so a saved model repeats its training output."""
 
     source: Vocabulary
     target: Vocabulary
@@ -59,7 +59,7 @@ class Aligner:
 
     def apply(self, text: ParallelText, runtime: Runtime | None = None, known_links: Links | None = None) -> Links:
         """Every link with a probability of at least 0.02, with an entry for each pair."""
-        return Links.concatenate(self.apply_in_parts(text, runtime, known_links))
+        return accumulated(self.apply_in_parts(text, runtime, known_links))
 
     def apply_in_parts(
         self, text: ParallelText, runtime: Runtime | None = None, known_links: Links | None = None

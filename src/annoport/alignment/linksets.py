@@ -1,5 +1,6 @@
 """Operations on the links of many pairs at once."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -30,6 +31,16 @@ def merged(links: Links, others: Links) -> Links:
         return links
     both, first = ordered(side_by_side(links, others))
     return both.keep(first)
+
+
+def accumulated(parts: Iterable[Links]) -> Links:
+    """As `Links.concatenate`, in half the memory: the buffers grow in place, and no part is kept."""
+    buffers, types = [bytearray() for _ in range(4)], (np.int64, np.int32, np.int32, np.float32)
+    for part in parts:
+        for buffer, values in zip(buffers, (np.diff(part.offsets), part.source, part.target, part.weight), strict=True):
+            buffer += values.tobytes()
+    sizes, source, target, weight = map(np.frombuffer, buffers, types)
+    return Links(offsets_of(sizes), source, target, weight)
 
 
 def take_pairs(links: Links, pairs: Ints) -> Links:

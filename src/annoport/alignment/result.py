@@ -14,7 +14,7 @@ from ..formats.scored_links import ScoredPair
 from ..runtime.arrays import Floats
 from .aligner import Aligner
 from .guidance import Segments, paired_words
-from .linksets import pair_scores
+from .linksets import accumulated, pair_scores
 from .pairs import AlignedPair
 from .symmetrization import one_way_links, symmetrized
 
@@ -46,15 +46,18 @@ class Alignment:
         They are symmetrized if there is a method. Pairs below `min_score` get none.
         """
         rows, columns = (side.lengths for side in paired_words(text))
-        parts, scores, done = [], np.zeros(len(text), np.float32), 0
-        for links in probable:
-            own = slice(done, done := done + len(links))
-            scores[own] = pair_scores(links, rows[own], columns[own])
-            links = links.keep(
-                (links.weight >= threshold) & np.repeat(scores[own] >= min_score, np.diff(links.offsets))
-            )
-            parts.append(symmetrized(*one_way_links(links), method) if method else links)
-        return cls(text, Links.concatenate(parts), scores, aligner)
+        scores = np.zeros(len(text), np.float32)
+
+        def chosen() -> Iterator[Links]:
+            done = 0
+            for links in probable:
+                own = slice(done, done := done + len(links))
+                scores[own] = pair_scores(links, rows[own], columns[own])
+                good = np.repeat(scores[own] >= min_score, np.diff(links.offsets))
+                links = links.keep(good & (links.weight >= threshold))
+                yield symmetrized(*one_way_links(links), method) if method else links
+
+        return cls(text, accumulated(chosen()), scores, aligner)
 
     def __len__(self) -> int:
         return len(self.links)

@@ -21,7 +21,7 @@ def align(
     ] = None,
     symmetrize: Annotated[Method | None, Option(help="Give one of the classic outputs instead.")] = None,
     min_score: Annotated[
-        float, Option(min=0, max=1, metavar="S", help="Give no links to pairs that score less; try 0.4.")
+        float, Option(min=0, max=1, metavar="S", help="Give no links to pairs that score less; try 0.6.")
     ] = 0,
     kept: Annotated[str | None, Option(metavar="FILE", help="Write the pairs that have links, as ||| lines.")] = None,
     scores: Annotated[

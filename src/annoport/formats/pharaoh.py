@@ -7,7 +7,7 @@ import numpy as np
 
 from ..corpus import Links
 from ..runtime import InputError, PathLike, read_lines, shard_ranges
-from ..runtime.arrays import offsets_of
+from ..runtime.arrays import Ints, offsets_of
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
 
@@ -36,7 +36,18 @@ def render(links: Links) -> Iterator[str]:
     """Every link as `i-j`, whatever its weight."""
     for first, last in shard_ranges(links.offsets, 200_000):
         own = slice(links.offsets[first], links.offsets[last])
-        cells, codes = np.unique(links.source[own].astype(np.int64) << 32 | links.target[own], return_inverse=True)
-        spelled = np.array([f"{cell >> 32}-{cell & 0xFFFFFFFF}" for cell in cells.tolist()], object)[codes].tolist()
-        bounds = (links.offsets[first : last + 1] - own.start).tolist()
-        yield "".join(" ".join(spelled[bounds[i] : bounds[i + 1]]) + "\n" for i in range(last - first))
+        sizes = np.diff(links.offsets[first : last + 1])
+        # A row of bytes for each link, with NUL for padding. A line with no links gets a blank row.
+        rows = np.concatenate([_digits(links.source[own], "-"), _digits(links.target[own], " ")], 1)
+        rows = np.insert(rows, offsets_of(sizes)[:-1][sizes == 0], 0, 0) if not sizes.all() else rows
+        rows[np.cumsum(np.maximum(sizes, 1)) - 1, -1] = ord("\n")
+        yield rows.tobytes().translate(None, b"\0").decode()
+
+
+def _digits(numbers: Ints, end: str) -> Ints:
+    width = len(str(numbers.max(initial=0)))
+    rows = np.full((len(numbers), width + 1), ord(end), np.uint8)
+    for place in range(width):
+        leading = numbers // 10**place
+        rows[:, width - 1 - place] = (leading % 10 + ord("0")) * ((leading > 0) | (place == 0))
+    return rows
