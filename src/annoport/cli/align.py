@@ -11,7 +11,7 @@ from .output import file_or_none, print_chunks
 
 def align(
     source: Annotated[str, Argument(metavar="SOURCE", help="The source text, or a file of source ||| target lines.")],
-    target: Annotated[str | None, Argument(metavar="[TARGET]", help="Its translation.")] = None,
+    target: Annotated[str | None, Argument(metavar="TARGET", help="Its translation.")] = None,
     output: Output = None,
     save: Annotated[str | None, Option(metavar="MODEL", help="Save the trained aligner.")] = None,
     model: Annotated[str | None, Option("--model", metavar="MODEL", help="Use a saved aligner; do not train.")] = None,

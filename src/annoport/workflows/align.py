@@ -13,7 +13,7 @@ from ..alignment import Aligner, Alignment, Guidance, link_posteriors
 from ..alignment.aligner import LEAST, THRESHOLD
 from ..alignment.guidance import check_links_fit
 from ..alignment.symmetrization import ONE_WAY_THRESHOLD, check_method
-from ..corpus import UNKNOWN, Column, Corpus, Links, ParallelText, Text
+from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Links, ParallelText, Text
 from ..formats import joint, pharaoh, scored_links
 from ..formats import lexicon as lexicon_format
 from ..pairing import pair
@@ -208,6 +208,7 @@ def _split_on_spaces(text: Text, keep_texts: bool) -> Corpus:
         Column(np.concatenate(codes), list(index)),
         offsets_of(lengths[lengths > 0]),
         segment_offsets=offsets_of(lengths > 0),
+        head=np.broadcast_to(np.int32(NO_HEAD), lengths.sum()),  # Takes no memory.
         keys=text.keys,
         texts=text.segments if keep_texts else None,
         name=text.name,
