@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from .alignment import AlignedPair as AlignedPair
     from .alignment import Aligner as Aligner
     from .alignment import Alignment as Alignment
     from .annotation import Model as Model
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `annoport --help` need not wait for NumPy and Numba.
 _MODULE_OF = {
+    "AlignedPair": "alignment",
     "Aligner": "alignment",
     "Alignment": "alignment",
     "AnnoportError": "runtime",

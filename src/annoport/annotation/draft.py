@@ -28,7 +28,7 @@ class Draft:
 
     def filled(self, layer: str, values: Column | Ints, confidence: Floats, origins: Column | None = None) -> "Draft":
         corpus = fill(self.corpus, layer, values, confidence)
-        if origins is not None:
+        if origins is not None and corpus is not self.corpus:
             mark = origin_mark(layer)
             corpus = corpus.with_attributes({mark: corpus.attribute(mark).where(given(self.corpus, layer), origins)})
         return replace(self, corpus=corpus)

@@ -90,8 +90,8 @@ class Model:
         return draft.corpus
 
 
-def first_draft(corpus: Corpus, vocabulary: Vocabulary, witness: Witness) -> Draft:
+def first_draft(corpus: Corpus, vocabulary: Vocabulary, witness: Witness, disguise: float = 1.0) -> Draft:
     """Word classes stand in for tags until a tagger, if there is one, replaces them."""
-    items = vocabulary.describe(corpus)
+    items = vocabulary.describe(corpus, disguise)
     classes = Column.of_labels(items.atoms["class"], WORD_CLASS_TAGS)
     return with_tag_atoms(Draft(corpus, items, witness), classes)

@@ -25,6 +25,7 @@ from .structure import with_relation_atoms, with_tree_atoms
 ROOT = "root"
 # With fewer certain examples than this, the rule attaches punctuation better than a parser that learned from votes.
 _LEAST_GOLD_MARKS = 1000
+_WORDS_FOR_SECOND_REFINEMENT = 50_000  # With less gold than this, it costs time and gains nothing.
 _LANDMARKS = ("VERB", "PUNCT", "CCONJ")
 _MARKING = ("ADP", "CCONJ", "PART", "SCONJ")
 _MINOR = (*_MARKING, "AUX", "DET")
@@ -56,7 +57,13 @@ class Parser:
         heads = TreeModel.train(
             _tree_input(draft, tags),
             evidence.votes(),
-            TreeTemplates(*templates.TREES, numbers(_LANDMARKS), numbers(_MINOR), numbers(_MARKING), 1 if soft else 2),
+            TreeTemplates(
+                *templates.TREES,
+                numbers(_LANDMARKS),
+                numbers(_MINOR),
+                numbers(_MARKING),
+                2 if not soft and len(draft.items) > _WORDS_FOR_SECOND_REFINEMENT else 1,
+            ),
             runtime,
             stage="Learning trees",
             schedule=settings.schedule("head", len(draft.items), soft),

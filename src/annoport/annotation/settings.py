@@ -7,9 +7,10 @@ learner that can memorize it cannot correct it.
 from ..corpus.layers import ENTITIES
 from ..learning.weights import Noise, Schedule
 
-_GOLD = {"head": Schedule(4, 0.04, 0.15), "": Schedule(5, 0.1, 0.2)}
+_GOLD = {"head": Schedule(3, 0.045, 0.1), "": Schedule(5, 0.1, 0.2)}
 _SOFT = {"head": Schedule(2, 0.04, 0.3), "upos": Schedule(4, 0.06, 0.3), "": Schedule(6, 0.06, 0.3)}
-_MOST_SOFT_EXAMPLES = 1_500_000
+_MOST_SOFT_EXAMPLES = {"head": 1_000_000, "": 2_000_000}
+_LONG_TEXT = 100_000
 _FEWEST_EXAMPLES = 15_000  # For each epoch of the schedule; a smaller corpus gets up to twice the epochs.
 
 # In training, and in decoding.
@@ -34,8 +35,16 @@ def schedule(layer: str, words: int, soft: bool) -> Schedule:
     usual = table.get(layer, table[""])
     if not soft:
         return usual
-    epochs = min(usual.epochs * min(max(_FEWEST_EXAMPLES / words, 1), 2), _MOST_SOFT_EXAMPLES / words)
-    return usual._replace(epochs=max(round(epochs), 1))
+    most = _MOST_SOFT_EXAMPLES.get(layer, _MOST_SOFT_EXAMPLES[""]) / words
+    epochs = min(usual.epochs * min(max(_FEWEST_EXAMPLES / words, 1), 2), most)
+    # A long text repeats itself, so its model must be pressed harder to generalize.
+    dropout = 0.45 if layer == "upos" and words > _LONG_TEXT else usual.dropout
+    return Schedule(max(round(epochs), 1), usual.rate, dropout)
+
+
+def disguise(words: int, soft: bool) -> float:
+    """In training, a word seen `n` times poses as unseen with probability `disguise / (disguise + n)`."""
+    return 4.0 if soft and words > _LONG_TEXT else 0.7
 
 
 def noise(layer: str, training: bool) -> Noise:

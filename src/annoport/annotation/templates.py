@@ -6,6 +6,7 @@ def _listed(text: str) -> list[str]:
 
 
 TAGS = _listed("""
+    base, base added, baseclass added, baseclass added class@1
     first shape, form, form shape first, stem, ending, beginning, ending shape, length shape, capitals shape first
     suffix1, suffix2, suffix3, suffix4, prefix1, prefix2, prefix3, prefix4, class, subclass, form@-1, form@1, form@-2
     form@2, form@-1 form, form form@1, common@-1 common@1, shape@-1 shape shape@1, suffix2@-1, suffix2@1, suffix3@1

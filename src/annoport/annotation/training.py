@@ -11,6 +11,7 @@ from ..corpus.evidence import Evidence
 from ..corpus.layers import COLUMN_LAYERS, ENTITIES, FEATURE, confidence_of, erase, feature_layers, given
 from ..corpus.witness import Witness
 from ..runtime import Runtime
+from . import settings
 from .draft import Draft
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
@@ -54,7 +55,8 @@ def train_components(
     for layer in layers.intersection(named):
         if (marked := ~np.isnan(confidence_of(corpus, layer))).any():
             certain = erase(certain, layer, marked)
-    draft = first_draft(certain, vocabulary, witness if certain is corpus else _WithDrafts(corpus, witness))
+    disguise = settings.disguise(corpus.word_count, soft=certain is not corpus or bool(witness.layers()))
+    draft = first_draft(certain, vocabulary, witness if certain is corpus else _WithDrafts(corpus, witness), disguise)
 
     components: list[Component] = []
     tags: Sequence[str] = WORD_CLASS_TAGS

@@ -1,6 +1,6 @@
 """What a model knows about words without any labels, and the atoms that this gives each word."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,8 +18,6 @@ from ..runtime.arrays import Ints
 
 _CLASS_COUNTS = (24, 96)
 _COMMON_WORDS = 120
-# A word seen `n` times poses as unseen with probability `_DISGUISE / (_DISGUISE + n)`.
-_DISGUISE = 0.7
 _SHAPES = regex.compile(r"(?P<X>[\p{Lu}\p{Lt}]+)|(?P<x>[\p{Ll}\p{M}]+)|(?P<d>\p{N}+)|(?P<o>\p{L}[\p{Lo}\p{Lm}\p{M}]*)")
 _QUOTES = regex.compile(r"[\p{Pi}\p{Pf}„‚「」『』]")
 _DASHES = regex.compile(r"[\p{Pd}--\-]", regex.VERSION1)
@@ -94,6 +92,12 @@ class Vocabulary:
     def _index(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words)}
 
+    def _base(self, word: str, suffixes: Collection[str], count: int) -> int:
+        """The index of the commonest word that is this one without a suffix, if it is no rarer; else -1."""
+        lengths = (length for length in range(1, min(len(word) - 2, 5)) if word[-length:] in suffixes)
+        found = (self._index.get(word[:-length], -1) for length in lengths)
+        return min((index for index in found if index >= 0 and self.counts[index] >= count), default=-1)
+
     def descriptions(self, corpus: Corpus) -> list[Ints]:
         """Ways to sort the corpus's words into kinds that tend to share a tag. Kinds are numbered from 0."""
         atoms = self.describe(corpus).atoms
@@ -106,19 +110,23 @@ class Vocabulary:
         )
         return [np.unique(kind, return_inverse=True)[1] for kind in kinds]
 
-    def describe(self, corpus: Corpus) -> Items:
-        """The corpus's words as items, with every atom that needs no annotation."""
+    def describe(self, corpus: Corpus, disguise: float = 1.0) -> Items:
+        """The corpus's words as items, with every atom that needs no annotation. `settings` explains `disguise`."""
         form = corpus.form
         words = [spelling(written) for written in form.table]
         index = np.array([self._index.get(word, -1) for word in words])
         counts = np.where(index < 0, 0, self.counts[index])
         suffixes, prefixes = set(self.suffixes), set(self.prefixes)
         endings = [longest_suffix(word, suffixes) for word in words]
+        parents = np.array([self._base(word, suffixes, n) for word, n in zip(words, counts.tolist(), strict=True)])
+        bases = [word if base < 0 else self.words[base] for word, base in zip(words, parents.tolist(), strict=True)]
         strings = {
+            "base": bases,
+            "added": [word[len(base) :] for word, base in zip(words, bases, strict=True)],
             "form": words,
             "shape": [shape(written) for written in form.table],
             "ending": endings,
-            "stem": [word.removesuffix(ending) for word, ending in zip(words, endings, strict=True)],
+            "stem": [base.removesuffix(longest_suffix(base, suffixes)) for base in bases],
             "beginning": [longest_suffix(word[::-1], prefixes) for word in words],
             **{f"suffix{length}": [word[-length:] for word in words] for length in range(1, 5)},
             **{f"prefix{length}": [word[:length] for word in words] for length in range(1, 5)},
@@ -127,11 +135,12 @@ class Vocabulary:
         atoms["common"] = np.where((index >= 0) & (index < _COMMON_WORDS), atoms["form"], UNSEEN)
         atoms["form"] = np.where(counts > 0, atoms["form"], UNSEEN)
         atoms["length"] = np.minimum([len(word) for word in words], 10)
+        atoms["baseclass"] = np.where(parents < 0, UNSEEN, self.classes[parents, 1].astype(np.uint32) + 2)
         learned = {"class": self.classes[:, 0], "subclass": self.classes[:, 1], "capitals": self.capitals}
         atoms |= {
             name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()
         }
         per_word = {name: values.astype(np.uint32)[form.codes] for name, values in atoms.items()}
         per_word["first"] = (corpus.ids == 1).astype(np.uint8) + 1
-        rarity = (_DISGUISE / (_DISGUISE + counts)).astype(np.float32)[form.codes]
+        rarity = (disguise / (disguise + counts)).astype(np.float32)[form.codes]
         return Items(corpus.sentence_offsets, per_word, lexical=("form", *learned), rarity=rarity)

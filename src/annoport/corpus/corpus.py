@@ -1,8 +1,10 @@
 """The one corpus type: columns of words, in sentences, in segments."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -48,7 +50,7 @@ class Corpus:
         sentences = len(sentence_offsets) - 1
         blank: dict[str, Any] = dict.fromkeys(STRING_COLUMNS, Column.unknown(len(form))) | {
             "form": form,
-            "head": np.full(len(form), NO_HEAD, np.int32),
+            "head": np.broadcast_to(np.int32(NO_HEAD), len(form)),  # This takes no memory.
             "sentence_offsets": sentence_offsets,
             "segment_offsets": np.arange(sentences + 1),
             "frames": [Frame()] * sentences,
@@ -56,10 +58,15 @@ class Corpus:
         return cls(**(blank | given))
 
     @classmethod
-    def of_words(cls, segments: Sequence[Sequence[str]], **given: Any) -> "Corpus":
+    def of_words(cls, segments: Iterable[Sequence[str]], **given: Any) -> "Corpus":
         """A corpus in which each list of words is a segment of one sentence, or of none if it is empty."""
-        lengths = np.fromiter(map(len, segments), np.int64, len(segments))
-        form = Column.encode([word for words in segments for word in words])
+        index: dict[str, int] = defaultdict(count(1).__next__, {UNKNOWN: 0})
+        codes, sizes, remaining = [np.zeros(0, np.int32)], list[int](), iter(segments)
+        # In batches, so that only a few segments' words need be alive as strings.
+        while batch := list(islice(remaining, 256)):
+            sizes += map(len, batch)
+            codes.append(np.fromiter(map(index.__getitem__, chain.from_iterable(batch)), np.int32))
+        lengths, form = np.array(sizes, np.int64), Column(np.concatenate(codes), list(index))
         return cls.of_forms(form, offsets_of(lengths[lengths > 0]), segment_offsets=offsets_of(lengths > 0), **given)
 
     @classmethod
@@ -128,6 +135,8 @@ class Corpus:
 
     def sentence_keys(self, comment: str) -> list[str] | None:
         """The values of a comment such as `sent_id`, if they tell the segments apart and are not records of them."""
+        if not self.frames or self.frames[0].comment(comment) is None:
+            return None
         values = {frame.comment(comment): None for frame in self.frames if frame.comment(SEGMENT_COMMENT) is None}
         keys = [value for value in values if value]
         return keys if keys and len(keys) == self.segment_count == len(self) else None

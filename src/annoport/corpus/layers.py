@@ -86,6 +86,8 @@ def with_labels(corpus: Corpus, layer: str, labels: Column) -> Corpus:
 def fill(corpus: Corpus, layer: str, values: Column | Any, confidence: Floats) -> Corpus:
     """Put predicted values (an array for `head`, else a Column) in the gaps of a layer, and mark them."""
     kept = given(corpus, layer)
+    if kept.all():
+        return corpus
     mark = confidence_mark(layer)
     marks = Column(np.rint(np.clip(np.nan_to_num(confidence), 0, 1) * 100).astype(np.int32) + 1, _HUNDREDTHS)
     if isinstance(values, Column):

@@ -12,7 +12,8 @@ from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints, group_sums
 
 _SMALLEST_BITS, _LARGEST_BITS = 12, 23
-_SEQUENCES_PER_STEP = 500
+_SEQUENCES_PER_BATCH, _FEWEST_BATCHES = 400, 6
+_SNAPSHOTS = 24
 _LEVELS = 127
 _MOST_REPEATS = 3
 
@@ -90,20 +91,20 @@ def fit(
     runtime: Runtime,
     stage: str,
 ) -> None:
-    """Run AdaGrad over the sequences in shuffled order, and leave the late epochs' mean weights in the table.
+    """Run AdaGrad over the sequences in shuffled order, and leave the mean of the later weights in the table.
 
     `start_epoch` gives the function that learns from a batch, given a random number for each of its sequences.
     """
-    random = runtime.random(stage)
-    total = np.zeros_like(table.values)
-    late = (schedule.epochs + 1) // 2
-    with runtime.stage(stage, schedule.epochs * len(sequences)) as advance:
+    random, total = runtime.random(stage), np.zeros_like(table.values)
+    batches = max(len(sequences) // _SEQUENCES_PER_BATCH, _FEWEST_BATCHES)
+    steps = schedule.epochs * batches
+    snapshots = set(np.linspace(steps // 3, steps - 1, _SNAPSHOTS).astype(int).tolist())
+    with runtime.stage(stage, steps) as advance:
         for epoch in range(schedule.epochs):
-            learn, order = start_epoch(schedule._replace(fresh=epoch == 0), random), random.permutation(sequences)
-            for start in range(0, len(order), _SEQUENCES_PER_STEP):
-                batch = order[start : start + _SEQUENCES_PER_STEP]
+            learn = start_epoch(schedule._replace(fresh=epoch == 0), random)
+            for step, batch in enumerate(np.array_split(random.permutation(sequences), batches), epoch * batches):
                 learn(batch, random.integers(2**63, size=len(batch), dtype=np.uint64))
-                advance(len(batch))
-            if epoch >= schedule.epochs - late:
-                total += table.values
-    np.multiply(total, np.float32((1 - schedule.dropout) / late), out=table.values)
+                if step in snapshots:
+                    total += table.values
+                advance(1)
+    np.multiply(total, np.float32((1 - schedule.dropout) / len(snapshots)), out=table.values)

@@ -15,15 +15,14 @@ from .words import BREAK, clean
 
 def split_on_spaces(text: Text) -> Corpus:
     """Take the text as already tokenized: words as `str.split` gives them, and a sentence for each segment."""
-    words = [segment.split() for segment in text.segments]
-    return Corpus.of_words(words, keys=text.keys, texts=text.segments, name=text.name)
+    return Corpus.of_words(map(str.split, text.segments), keys=text.keys, texts=text.segments, name=text.name)
 
 
 def split_text(text: Text, rules: Rules | None = None) -> Corpus:
     """Split raw segments into sentences, tokens and words."""
     rules = rules or Rules()
     segments = [clean(segment) for segment in text.segments]
-    words, multiwords = _split_words(Corpus.of_words([rules.chunks(segment) for segment in segments]), rules)
+    words, multiwords = _split_words(Corpus.of_words(map(rules.chunks, segments)), rules)
 
     can_end = np.ones(words.word_count, bool)
     for first, multiword in multiwords:

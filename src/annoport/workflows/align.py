@@ -1,9 +1,8 @@
 """Aligning the words of a parallel text."""
 
 import os
-from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import chain, count
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -13,14 +12,13 @@ from ..alignment import Aligner, Alignment, Guidance, link_posteriors
 from ..alignment.aligner import LEAST, THRESHOLD
 from ..alignment.guidance import check_links_fit
 from ..alignment.symmetrization import ONE_WAY_THRESHOLD, check_method
-from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Links, ParallelText, Text
+from ..corpus import Corpus, Links, ParallelText, Text
 from ..formats import joint, pharaoh, scored_links
 from ..formats import lexicon as lexicon_format
 from ..pairing import pair
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
-from ..runtime.arrays import offsets_of
 from ..runtime.files import display_name
-from ..segmentation import split_text
+from ..segmentation import split_on_spaces, split_text
 from .inputs import Reader, TextLike
 
 Item = TypeVar("Item")
@@ -80,7 +78,8 @@ def align(
     def split(text: Text | Corpus) -> Corpus:
         if isinstance(text, Corpus):
             return text
-        return split_text(text) if tokenize else _split_on_spaces(text, keep_texts=scores is not None)
+        words = split_text(text) if tokenize else split_on_spaces(text)
+        return words if tokenize or scores is not None else replace(words, texts=None)  # Only offsets need the lines.
 
     if target is None:
         text = _read_joint(source, reader, split, split)
@@ -193,26 +192,6 @@ def _read_joint(given: TextLike, reader: Reader, split_source: Splitter, split_t
         raise InputError(lines.name, "needs a translation to be aligned with; give a target too")
     numbers = np.arange(len(sides[0]))
     return ParallelText(split_source(sides[0]), split_target(sides[1]), numbers, numbers)
-
-
-def _split_on_spaces(text: Text, keep_texts: bool) -> Corpus:
-    """As `split_on_spaces`, but with only a few lines' words alive as strings at a time."""
-    index: dict[str, int] = defaultdict(count(1).__next__, {UNKNOWN: 0})
-    codes, sizes = [np.zeros(0, np.int32)], list[int]()
-    for first in range(0, len(text), 256):
-        lines = [segment.split() for segment in text.segments[first : first + 256]]
-        sizes += map(len, lines)
-        codes.append(np.fromiter(map(index.__getitem__, chain.from_iterable(lines)), np.int32))
-    lengths = np.array(sizes, np.int64)
-    return Corpus.of_forms(
-        Column(np.concatenate(codes), list(index)),
-        offsets_of(lengths[lengths > 0]),
-        segment_offsets=offsets_of(lengths > 0),
-        head=np.broadcast_to(np.int32(NO_HEAD), lengths.sum()),  # Takes no memory.
-        keys=text.keys,
-        texts=text.segments if keep_texts else None,
-        name=text.name,
-    )
 
 
 def _check_outputs(outputs: Sequence[PathLike | None], inputs: Sequence[object]) -> None:

@@ -1,7 +1,7 @@
 """Parsing as a cascade, in which each stage refines the beliefs of the one before.
 
 1. Coarse features score every head in reach, and a few are kept.
-2. First-order features give probabilities over projective trees.
+2. First-order features give probabilities over projective trees, and fewer are kept.
 3. Second-order features, weighted by those probabilities, give better ones.
 4. Crossing features let arcs leave the projective tree, and the best spanning tree is taken.
 
@@ -25,6 +25,7 @@ from .scoring import Words, add_scores, arc_keys, context_keys, crossing_keys, m
 _REACH = 60
 _MOST_HEADS = 10
 _LEAST_BELIEF = 0.005
+_SECOND_CHANCE = 4  # The second pruning is this much milder than the first.
 _FIRST_ORDER_LOSS = 0.3
 _UNPROJECTIVE = 0.02
 _LOWEST_SCORE = -25.0
@@ -110,13 +111,13 @@ def _marginals(graph: Graph, scores: Floats, factors: Floats, projective: bool) 
 
 
 @kernel
-def _prune(graph: Graph, alone: Floats, moved: Floats, anchors: Ints) -> Graph:
+def _prune(graph: Graph, alone: Floats, moved: Floats, anchors: Ints) -> tuple[Graph, Ints]:
     """Keep each word's likely heads, and those that votes have `moved` up.
 
-    Its neighbours stay too, so that a projective tree always remains."""
+    Its neighbours stay too, so that a projective tree always remains. Also returns the kept arcs' old numbers."""
     offsets = graph.incoming_offsets
     heads, kept_offsets = np.empty(len(graph.heads), np.int64), np.zeros(len(offsets), np.int64)
-    size = 0
+    kept, size = np.empty(len(heads), np.int64), 0
     for node in range(1, len(offsets) - 1):
         bar, count = _LEAST_BELIEF / 2, _MOST_HEADS + 1
         while count > _MOST_HEADS:
@@ -127,10 +128,18 @@ def _prune(graph: Graph, alone: Floats, moved: Floats, anchors: Ints) -> Graph:
             head = graph.heads[arc]
             needed = abs(head - node) == 1 or head == anchors[node, 0] or head == anchors[node, 1]
             if needed or alone[arc] > bar or (len(moved) and moved[arc] > 0.02):
-                heads[size] = head
+                heads[size], kept[size] = head, arc
                 size += 1
         kept_offsets[node + 1] = size
-    return graph_of(heads[:size], kept_offsets)
+    return graph_of(heads[:size], kept_offsets), kept[:size]
+
+
+@kernel
+def _taken(values: Floats, kept: Ints) -> Floats:
+    taken = np.empty(len(kept), np.float64)
+    for arc in range(len(kept)):
+        taken[arc] = values[kept[arc]]
+    return taken
 
 
 @kernel
@@ -190,13 +199,22 @@ def _run(
     if learning:
         update(coarse, table, moved, schedule.rate)
 
-    graph = _prune(graph, alone, moved, anchors)
+    graph, _ = _prune(graph, alone, moved, anchors)
     factors = _vote_factors(graph, votes, start, noise)
     seen = nothing if learning else factors
     templates = _spared(layout.fine, schedule.dropout, salt + np.uint64(1000))
     fine = arc_keys(words, graph, templates, layout.landmarks, yes, table.shift)
     first = add_scores(fine, table, _affinities(words, graph, layout.affinity))
-    belief = first_belief = _marginals(graph, first, seen, yes)
+    belief = _marginals(graph, first, seen, yes)
+    first_moved = _gradients(graph, first, factors, belief, yes) if learning else nothing
+
+    # An arc stays if it is likely in a projective tree, or very likely outside one.
+    alone = _marginals(graph, first, seen, no)
+    for arc in range(len(alone)):
+        alone[arc] = _SECOND_CHANCE * max(belief[arc], alone[arc] / 10)
+    graph, kept = _prune(graph, alone, first_moved, anchors)
+    first, belief, factors = _taken(first, kept), _taken(belief, kept), _taken(factors, kept)
+    seen = nothing if learning else factors
 
     templates = _spared(layout.context, schedule.dropout, salt + np.uint64(2000))
     second, context = first, fine
@@ -208,9 +226,11 @@ def _run(
     if learning:
         moved = _gradients(graph, second, factors, belief, yes)
         update(context, table, moved, schedule.rate)
-        for arc, gradient in enumerate(_gradients(graph, first, factors, first_belief, yes)):
-            moved[arc] += _FIRST_ORDER_LOSS * gradient
-        update(fine, table, moved, schedule.rate)
+        for arc in range(len(first_moved)):
+            first_moved[arc] *= _FIRST_ORDER_LOSS
+        for arc in range(len(kept)):
+            first_moved[kept[arc]] += moved[arc]
+        update(fine, table, first_moved, schedule.rate)
         if not schedule.fresh:  # On sentences that it has memorized, the last stage would learn to be too sure.
             return graph, belief, factors
 

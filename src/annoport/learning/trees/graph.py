@@ -54,83 +54,103 @@ def local_marginals(graph: Graph, weights: Floats) -> Floats:
 
 
 @kernel
+def _chart_steps(graph: Graph) -> Ints:
+    """Rows of (arc, head, dependent, edge), narrowest first: each way to build a half-tree from a head to an edge."""
+    length = len(graph.incoming_offsets) - 2
+    starts = np.zeros(length + 2, np.int64)
+    steps = np.empty((0, 4), np.uint16)
+    for counting in (True, False):
+        for arc in range(len(graph.heads)):
+            head, dependent = graph.heads[arc], graph.dependents[arc]
+            side, farthest = (1, length - head) if dependent > head else (-1, head - 1)
+            for width in range(abs(dependent - head), farthest + 1 if head else 0):
+                if counting:
+                    starts[width + 1] += 1
+                else:
+                    row = np.uint64(starts[width])
+                    steps[row, 0], steps[row, 1], steps[row, 2], steps[row, 3] = (
+                        arc,
+                        head,
+                        dependent,
+                        head + side * width,
+                    )
+                    starts[width] += 1
+        if counting:
+            for width in range(length + 1):
+                starts[width + 1] += starts[width]
+            steps = np.empty((starts[-1], 4), np.uint16)
+    return steps
+
+
+@kernel
 def projective_marginals(graph: Graph, weights: Floats) -> Floats:
     """Arc probabilities over projective trees with one root: Eisner's chart, and its gradient."""
-    heads, dependents, _, outgoing, outgoing_offsets = graph
     length = len(graph.incoming_offsets) - 2
     weights = local_marginals(graph, weights)
-    if length > MAX_CHART:
+    if length > MAX_CHART or len(weights) >= 2**16:
         return weights
+    steps, roots = _chart_steps(graph), graph.outgoing[: graph.outgoing_offsets[1]]
     # `complete[h, e]` sums the half-trees that reach from head `h` to the edge `e`.
-    complete = np.zeros((length + 1, length + 1), np.float64)
-    inside = np.zeros(len(weights), np.float64)
+    complete, inside = np.zeros((length + 1, length + 1), np.float64), np.zeros(len(weights), np.float64)
     for node in range(length + 1):
         complete[node, node] = 1
-    for width in range(1, length):
-        for head in range(1, length + 1):
-            for entry in range(outgoing_offsets[head], outgoing_offsets[head + 1]):
-                arc = outgoing[entry]
-                dependent = dependents[arc]
-                edge = head + width if dependent > head else head - width
-                if abs(dependent - head) > width or not 1 <= edge <= length:
-                    continue
-                if dependent == edge:
-                    left, right, total = min(head, edge), max(head, edge), 0.0
-                    for split in range(left, right):
-                        total += complete[left, split] * complete[right, split + 1]
-                    inside[arc] = total * weights[arc]
-                complete[head, edge] += inside[arc] * complete[dependent, edge]
-
+    for row in range(len(steps)):
+        arc, head, dependent, edge = steps[row, 0], steps[row, 1], steps[row, 2], steps[row, 3]
+        if dependent == edge:
+            left, right, total = min(head, edge), max(head, edge), 0.0
+            for split in range(left, right):
+                total += complete[left, np.uint32(split)] * complete[right, np.uint32(split + 1)]
+            inside[arc] = total * weights[arc]
+        complete[head, edge] += inside[arc] * complete[dependent, edge]
     everything = 0.0
-    for entry in range(outgoing_offsets[1]):
-        arc = outgoing[entry]
-        inside[arc] = weights[arc] * complete[dependents[arc], 1] * complete[dependents[arc], length]
+    for arc in roots:
+        inside[arc] = weights[arc] * complete[graph.dependents[arc], 1] * complete[graph.dependents[arc], length]
         everything += inside[arc]
     if everything < 1e-250:
         return weights
-    outer = np.zeros((length + 1, length + 1), np.float64)
-    outside = np.zeros(len(weights), np.float64)
-    for entry in range(outgoing_offsets[1]):
-        arc = outgoing[entry]
-        top = dependents[arc]
+
+    outer, outside = np.zeros((length + 1, length + 1), np.float64), np.zeros(len(weights), np.float64)
+    for arc in roots:
+        top = graph.dependents[arc]
         outside[arc] = 1 / everything
         outer[top, 1] += weights[arc] * complete[top, length] / everything
         outer[top, length] += weights[arc] * complete[top, 1] / everything
-    for width in range(length - 1, 0, -1):
-        for head in range(1, length + 1):
-            for entry in range(outgoing_offsets[head], outgoing_offsets[head + 1]):
-                arc = outgoing[entry]
-                dependent = dependents[arc]
-                edge = head + width if dependent > head else head - width
-                if abs(dependent - head) > width or not 1 <= edge <= length:
-                    continue
-                outside[arc] += outer[head, edge] * complete[dependent, edge]
-                outer[dependent, edge] += outer[head, edge] * inside[arc]
-                if dependent == edge:
-                    left, right, share = min(head, edge), max(head, edge), outside[arc] * weights[arc]
-                    for split in range(left, right):
-                        outer[left, split] += share * complete[right, split + 1]
-                        outer[right, split + 1] += share * complete[left, split]
-    for arc in range(len(heads)):
+    for row in range(len(steps) - 1, -1, -1):
+        arc, head, dependent, edge = steps[row, 0], steps[row, 1], steps[row, 2], steps[row, 3]
+        outside[arc] += outer[head, edge] * complete[dependent, edge]
+        outer[dependent, edge] += outer[head, edge] * inside[arc]
+        if dependent == edge:
+            left, right, share = min(head, edge), max(head, edge), outside[arc] * weights[arc]
+            for split in range(left, right):
+                outer[left, np.uint32(split)] += share * complete[right, np.uint32(split + 1)]
+                outer[right, np.uint32(split + 1)] += share * complete[left, np.uint32(split)]
+    for arc in range(len(weights)):
         inside[arc] *= outside[arc]
     return inside
 
 
 @kernel
 def best_tree(graph: Graph, scores: Floats) -> Ints:
-    """Each word's arc in the highest-scoring tree with one root: the Chu-Liu-Edmonds algorithm.
+    """Each word's arc in the highest-scoring tree with one root. The graph must contain such a tree."""
+    chosen, roots, charge = _best_arborescence(graph, scores.copy()), 0, 1.0
+    for arc in chosen:
+        roots += graph.heads[arc] == 0
+    if roots == 1:
+        return chosen
+    # With a charge on root arcs that outweighs all else, just one is taken.
+    for score in scores:
+        charge += 2 * abs(score)
+    charged = scores.copy()
+    for arc in graph.outgoing[: graph.outgoing_offsets[1]]:
+        charged[arc] -= charge
+    return _best_arborescence(graph, charged)
 
-    The graph must contain such a tree. Root arcs bear a charge that outweighs all else, so just one is taken.
-    """
+
+@kernel
+def _best_arborescence(graph: Graph, adjusted: Floats) -> Ints:
+    """The Chu-Liu-Edmonds algorithm. It spends the scores."""
     heads, dependents = graph.heads, graph.dependents
     nodes = len(graph.incoming_offsets) - 1
-    adjusted = scores.copy()
-    charge = 1.0
-    for score in scores:
-        charge += abs(score)
-    for arc in range(len(heads)):
-        if heads[arc] == 0:
-            adjusted[arc] -= charge
     # A contracted cycle becomes a new node. `group` is the outermost node that holds each word.
     group = np.empty(nodes, np.int64)
     parent, chosen, visit = np.full(2 * nodes, -1), np.full(2 * nodes, -1), np.full(2 * nodes, -1)

@@ -4,7 +4,6 @@ A word has hashed parts, such as "its tag and the next". A key adds up a part of
 and either a fact about the span between them or a part of a third word that is likely attached to one of them.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +22,7 @@ RESERVED_PARTS = ("fine", "marks", "kinds")
 CLASSES = 32
 # Arcs less likely than this are not looked at as context.
 _LIKELY = 0.08
+_LEVELS = (0.001, 0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 0.97, 0.99, 0.997)
 _DISTANCES = np.array([0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 10])
 
 
@@ -133,7 +133,7 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
     slots, amounts = np.empty(room * len(templates), np.uint32), np.empty(room * len(templates), np.float32)
     offsets = np.zeros(len(heads) + 1, np.int64)
 
-    size = 0
+    size = np.uint64(0)
     for arc in range(len(heads)):
         head, dependent, count = heads[arc], dependents[arc], 0
         for other in range(incoming_offsets[head], incoming_offsets[head + 1]):
@@ -166,14 +166,14 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
             third, role = np.uint32(thirds[found]), roles[found]
             order = (head < dependent) * 4 + (third < head) * 2 + (third < dependent)
             salt = mix(np.uint64(order * 8 + role + 2**24))
-            for template in range(role_offsets[role], role_offsets[role + 1]):
+            for template in range(np.uint64(role_offsets[role]), np.uint64(role_offsets[role + 1])):
                 key = (
                     parts[np.uint32(dependent), templates[template, 1]]
                     + parts[third, templates[template, 2]] * MULTIPLIER
                 )
                 slots[size] = (parts[np.uint32(head), templates[template, 0]] + key * MULTIPLIER + salt) >> shift
                 amounts[size] = beliefs[found]
-                size += 1
+                size += np.uint64(1)
         offsets[arc + 1] = size
     return Keys(slots, amounts, offsets)
 
@@ -215,8 +215,10 @@ def crossing_keys(words: Words, graph: Graph, belief: Floats, local: Floats, shi
             if dependents[other] != dependent:
                 crossed += belief[other] * ((start < left < end < right) | (left < start < right < end))
         own = words.classes[dependent] * 2 + (head < dependent)
-        inside = int(min(-math.log2(belief[arc] + 1e-9), 10) + min(math.log2(1.001 - belief[arc]), 0) * 0.7 + 7)
-        outside = int(min(-math.log2(local[arc] + 1e-9), 10) + min(math.log2(1.001 - local[arc]), 0) * 0.7 + 7)
+        inside = outside = 0
+        for level in _LEVELS:
+            inside += belief[arc] > level
+            outside += local[arc] > level
         keys = (inside, outside, outside * 4 + int(min(crossed, 3)), own, own * CLASSES + words.classes[head])
         for number in range(per_arc):
             slots[arc * per_arc + number] = mix(np.uint64(keys[number] * 8 + number + 2**28)) >> shift
@@ -248,4 +250,4 @@ def update(keys: Keys, table: Table, gradients: Floats, rate: float) -> None:
             for feature in range(np.uint64(offsets[arc]), np.uint64(offsets[arc + 1])):
                 gradient = np.float32(gradients[arc] * amounts[feature] if len(amounts) else gradients[arc])
                 squares[slots[feature]] += gradient * gradient
-                values[slots[feature]] += np.float32(rate) * gradient / math.sqrt(squares[slots[feature]])
+                values[slots[feature]] += np.float32(rate) * gradient / np.sqrt(squares[slots[feature]])

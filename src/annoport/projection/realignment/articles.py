@@ -16,7 +16,7 @@ _FREQUENT = 100
 _RIDGE = 3
 # A pair is beyond doubt if one of its words accounts for this share of the other's occurrences.
 _ENOUGH = 0.4
-_LEAST_FACTOR = 0.01
+_LEAST_FACTOR = 1e-4
 
 
 class Plausibility(NamedTuple):
@@ -36,7 +36,7 @@ def article_plausibility(text: ParallelText, source_types: Ints, target_types: I
         ranks.append(rank.astype(np.int32))
     # The column of rarer words makes the regression allow for the segment's length.
     given, counted = sparse.hstack([tables[0], np.ones((len(text), 1))]).tocsr(), tables[1]
-    inverse = np.linalg.inv((given.T @ given).toarray() + _RIDGE * np.eye(_FREQUENT + 2))
+    inverse = np.linalg.inv((given.T @ given).toarray() + np.diag([_RIDGE] * (_FREQUENT + 1) + [1e-6]))
     products = (given.T @ counted).toarray()
     slopes = inverse @ products
     residual = np.maximum((counted * counted).sum(axis=0) - (slopes * products).sum(axis=0), 0) / len(text)
