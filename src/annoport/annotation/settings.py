@@ -24,9 +24,9 @@ _NOISE = {
 
 # For gold and for soft evidence. `scripts/fit_calibration.py` fits these.
 _CALIBRATION = {
-    "upos": ([0.0, 1.0], [0.0, 1.0]),
-    "head": ([0.0, 1.0], [0.0, 1.0]),
-    "deprel": ([0.0, 1.0, 0.0], [0.0, 1.0, 0.0]),
+    "upos": ([0.13, 0.99], [-0.13, 0.43]),
+    "head": ([-0.22, 0.91], [-1.19, 0.45]),
+    "deprel": ([-0.58, 0.57, 0.39], [-1.27, 0.39, 0.13]),
 }
 
 

@@ -15,7 +15,9 @@ SENTENCE_CONFIDENCE = "confidence"
 def sentence_confidence(corpus: Corpus) -> Floats:
     """The share of each sentence's words that should have both head and relation right; NaN if none is a draft."""
     heads, relations = (confidence_of(corpus, layer) for layer in ("head", "deprel"))
-    right = np.nan_to_num(heads, nan=1) * np.nan_to_num(relations, nan=1) * (corpus.head >= 0)
+    both = np.nan_to_num([heads, relations], nan=1)
+    # The two mistakes often come together, so the chance of neither lies between the product and the lesser.
+    right = (both.prod(axis=0) + both.min(axis=0)) / 2 * (corpus.head >= 0)
     shares = group_sums(right, corpus.sentence_offsets) / np.diff(corpus.sentence_offsets)
     return np.where(group_sums(~np.isnan(heads) | ~np.isnan(relations), corpus.sentence_offsets), shares, np.nan)
 
