@@ -82,7 +82,9 @@ class Tagger:
     def apply(self, draft: Draft, runtime: Runtime, evidence: Evidence | None = None) -> Draft:
         labels = self.classifier.labels
         if evidence is None:
-            evidence = _with_rules(draft.evidence("upos"), draft.corpus, self.word_tags, self.by_spelling)
+            evidence = _with_rules(
+                draft.evidence("upos").relabelled(labels), draft.corpus, self.word_tags, self.by_spelling
+            )
         evidence = evidence.relabelled(labels)
         noise = settings.noise("upos", training=False)
         probabilities = self.classifier.probabilities(draft.items, runtime, evidence.votes(), noise=noise)
@@ -113,7 +115,7 @@ def _with_rules(
         kinds = character_kinds(corpus.form)
         words = np.flatnonzero((kinds == PUNCTUATION) | (kinds == NUMBER))
         votes = vote_matrix(words, (kinds[words] == NUMBER).astype(int), _SPELLING_VOTE, (len(kinds), 2))
-        evidence |= Evidence.soft(["PUNCT", "NUM"], "spelling", votes)
+        evidence |= Evidence.soft(["PUNCT", "NUM"], "spelling", votes).relabelled(evidence.labels or ())
     return evidence | _listed_tags(corpus, word_tags) if word_tags else evidence
 
 

@@ -45,7 +45,7 @@ def _shows(source: Source, target: Corpus, chosen: Bools, values: Ints, closed: 
     words, targets = (end[chosen] for end in source.ends)
     lemmas, forms = source.lexemes.codes[words].astype(np.int64), target.form.take(targets).compact().map(fold).codes
     values = values[chosen]
-    sameness = _sameness(lemmas, values, forms)
+    sameness = _sameness(lemmas, values, forms, _COMMON_VALUE * closed)
     if sameness is not None or not closed:
         return sameness is not None and sameness <= _MOST_SAMENESS
     counts = np.bincount(values, minlength=1)
@@ -55,12 +55,12 @@ def _shows(source: Source, target: Corpus, chosen: Bools, values: Ints, closed: 
     return found[0] is not None and all(share <= _MOST_SAMENESS for share in found if share is not None)
 
 
-def _sameness(groups: Ints, values: Ints, forms: Ints) -> float | None:
+def _sameness(groups: Ints, values: Ints, forms: Ints, least_share: float = 0) -> float | None:
     """How often two words of a group share their form when their values differ, against when they agree."""
     pairs, same_value, same_form, same_both = (
         _pairs(groups, *keys) for keys in ((), (values,), (forms,), (values, forms))
     )
-    if pairs - same_value < _LEAST_CONTRASTS or not same_both:
+    if pairs - same_value < max(_LEAST_CONTRASTS, least_share * pairs) or not same_both:
         return None
     return (same_form - same_both) / (pairs - same_value) / (same_both / same_value)
 

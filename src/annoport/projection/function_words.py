@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from ..corpus import Corpus
 from ..corpus.characters import PUNCTUATION, WORD, character_kinds
@@ -19,6 +20,7 @@ _LEAST_FREQUENCY = 4e-4  # A word four times as frequent as this is fully a cand
 _MOST_CONTENT_LINKS = 0.4  # A type that is linked to content words this often is no function word.
 _EXPLAINED = 0.7  # A type that is linked this often needs no help.
 _TAG_VOTE = 0.4
+_HABIT, _HABIT_VOTE = 0.25, 0.5  # A type has a usual tag if this share of its words is linked to that tag.
 # The chance that the first, second or third content word on a side is the host.
 _LEFT_HOSTS, _RIGHT_HOSTS = (0.85, 0.15), (0.6, 0.3, 0.1)
 
@@ -29,6 +31,7 @@ class FunctionWords:
     strength: Floats  # For each word: how surely it is a function word that no link accounts for.
     hosts: Matrix  # Words by words: the content word that each probably leans on.
     nominal: Floats  # How usually the host of each word's type is a noun, not a verb.
+    usual_tags: Evidence  # For a frequent word that is unlinked here, what it is linked to elsewhere.
 
     @classmethod
     def find(cls, sources: Sequence[Source]) -> "FunctionWords":
@@ -61,14 +64,18 @@ class FunctionWords:
         nouns, verbs = (hosts @ linked(*tags) for tags in (_NOMINAL_TAGS, ("VERB", "ADJ")))
         nominal = by_type(nouns) / (by_type(nouns + verbs) + 1e-6)
         unexplained = np.clip(1 - by_type(mass, paired) / _EXPLAINED, 0, 1)
-        return cls(target, function * (1 - np.minimum(mass, 1)) * unexplained * paired, hosts, nominal)
+        habits = np.column_stack([by_type(linked(tag) / coverage, paired) for tag in _FUNCTION_TAGS])
+        habits *= (habits > _HABIT) * (_HABIT_VOTE * function * (1 - np.minimum(mass, 1)) * paired)[:, None]
+        usual_tags = Evidence.soft(_FUNCTION_TAGS, NAME, sparse.csr_array(habits.astype(np.float32)))
+        return cls(target, function * (1 - np.minimum(mass, 1)) * unexplained * paired, hosts, nominal, usual_tags)
 
     def tag_evidence(self) -> Evidence:
         words = np.flatnonzero(self.strength > 0.01)
         adposition = 1 / (1 + np.exp(-12 * (self.nominal[words] - 0.5)))
         shares = np.concatenate([adposition, 1 - adposition]) * np.tile(self.strength[words], 2) * _TAG_VOTE
         votes = vote_matrix(np.tile(words, 2), np.repeat([0, 1], len(words)), shares, (len(self.strength), 2))
-        return Evidence.soft(["ADP", "AUX"], NAME, votes)
+        guessed = Evidence.soft(["ADP", "AUX"], NAME, votes).relabelled(_FUNCTION_TAGS)
+        return Evidence.soft(_FUNCTION_TAGS, NAME, guessed.pooled() + self.usual_tags.pooled())
 
     def head_evidence(self) -> Evidence:
         found = self.hosts.tocoo()

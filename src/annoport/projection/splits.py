@@ -13,7 +13,7 @@ from .source import Source
 
 _FUNCTION_TAGS = ("ADP", "AUX", "DET", "PART", "PRON")
 _LEAST_COUNT = 8
-_LEAST_SHARE = 0.4
+_LEAST_SHARE = 0.2
 _LEAST_LIKENESS = 0.55
 
 
@@ -37,8 +37,9 @@ def propose_splits(source: Source) -> list[Split]:
     )
     linked, functional = source.matrix.sum(axis=0), corpus.upos.isin(*_FUNCTION_TAGS)
     usually_linked = table.sum(axis=1) > 0.4 * forms.counts()
-    # `first` and the word after it are function words of one head, and just one of them is linked.
+    # `first` and the word after it are function words of one head and two kinds, and just one of them is linked.
     twin = functional & np.roll(functional, -1) & (source.heads == np.roll(source.heads, -1))
+    twin &= corpus.upos.codes != np.roll(corpus.upos.codes, -1)
     found: Counter[tuple[int, int, int]] = Counter()
     for step in (0, 1):
         first = words - step
