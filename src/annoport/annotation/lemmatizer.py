@@ -1,7 +1,7 @@
 """Lemmas: a dictionary of the words seen, and for other words the edit that is usual for their ending."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
@@ -108,14 +108,16 @@ class Lemmatizer:
         for written in (form, form.lower()) if tag != "PROPN" else (form,):
             if found := self.entries.get(f"{written}\t{tag}\t{feats}") or self.entries.get(f"{written}\t{tag}"):
                 return found
-        scores: dict[str, float] = defaultdict(float)
+        shares: dict[int, float] = defaultdict(float)
         weight, total = 1.0, 0.0
-        for context in _contexts(form, tag, feats):
-            if usual := self.usual_edits.get(context):
-                for edit, share in usual:
-                    if lemma := self.edits[edit].apply(form):
-                        scores[lemma] += weight * share
-                weight, total = weight * _BACKOFF, total + weight
+        for usual in filter(None, map(self.usual_edits.get, _contexts(form, tag, feats))):
+            for edit, share in usual:
+                shares[edit] += weight * share
+            weight, total = weight * _BACKOFF, total + weight
+        scores: dict[str, float] = defaultdict(float)
+        for edit, share in shares.items():
+            if lemma := self.edits[edit].apply(form):
+                scores[lemma] += share
         if not scores:
             return form, 0.3
         # An edit that gives a lemma already known is far more likely right.
@@ -123,12 +125,12 @@ class Lemmatizer:
         return lemma, scores[lemma] / total
 
 
-def _contexts(form: str, tag: str, feats: str) -> Iterator[str]:
+def _contexts(form: str, tag: str, feats: str) -> list[str]:
     """What chooses an edit, from the most specific to the least."""
     kind, lower = f"{tag}{'^' * form[:1].isupper()}", form.lower()
-    for description in dict.fromkeys((f"{kind} {feats}" if feats != UNKNOWN else kind, kind)):
-        for length in range(min(_LONGEST_ENDING, len(lower) - 1), -1, -1):
-            yield f"{description}\t{lower[len(lower) - length :]}"
+    endings = [lower[start:] for start in range(max(len(lower) - _LONGEST_ENDING, 1), len(lower) + 1)]
+    descriptions = (kind,) if feats == UNKNOWN else (f"{kind} {feats}", kind)
+    return [f"{description}\t{ending}" for description in descriptions for ending in endings]
 
 
 def _word_keys(corpus: Corpus) -> tuple[list[tuple[str, str, str]], Ints]:

@@ -12,7 +12,7 @@ from ..corpus.universal import base_relation
 from ..formats.model_file import State
 from ..learning.calibration import calibrated
 from ..learning.classifier import Classifier
-from ..learning.features import hash_string
+from ..learning.features import hash_strings
 from ..learning.trees import TreeInput, TreeModel, TreeTemplates
 from ..learning.trees.scoring import CLASSES
 from ..runtime import Runtime
@@ -101,7 +101,7 @@ class Parser:
             confidence = calibrated(self.head_calibration, confidence)
             draft = draft.filled("head", heads, confidence, evidence.origins(heads) if evidence.sources else None)
         classes, chosen = words.classes, self.heads.templates
-        minor = np.isin(classes, chosen.minor) | (draft.items.atoms["tag"] == hash_string("PUNCT"))
+        minor = np.isin(classes, chosen.minor) | (draft.items.atoms["tag"] == hash_strings(["PUNCT"]))
         return with_tree_atoms(draft, classes, np.isin(classes, chosen.marking), minor)
 
     def _relate(self, draft: Draft, free: Bools, runtime: Runtime) -> Draft:
@@ -133,7 +133,7 @@ class Parser:
 def _tree_input(draft: Draft, tags: Sequence[str]) -> TreeInput:
     """The words with their tags' numbers. All tags past those listed share the next number."""
     hashes, codes = np.unique(draft.items.atoms["tag"], return_inverse=True)
-    number = {hash_string(tag): index for index, tag in enumerate(tags)}
+    number = {hashed: index for index, hashed in enumerate(hash_strings(tags).tolist())}
     return TreeInput(draft.items, np.array([number.get(h, len(tags)) for h in hashes.tolist()], np.int32)[codes])
 
 

@@ -11,7 +11,7 @@ from ..corpus import Column, Corpus
 from ..corpus.column import fold
 from ..formats.model_file import State, require
 from ..learning.affixes import induce_suffixes, longest_suffix
-from ..learning.features import UNSEEN, Items, hash_string
+from ..learning.features import UNSEEN, Items, hash_strings
 from ..learning.word_classes import induce_classes
 from ..runtime import Runtime
 from ..runtime.arrays import Ints
@@ -131,7 +131,7 @@ class Vocabulary:
             **{f"suffix{length}": [word[-length:] for word in words] for length in range(1, 5)},
             **{f"prefix{length}": [word[:length] for word in words] for length in range(1, 5)},
         }
-        atoms = {name: np.fromiter(map(hash_string, values), np.uint32, len(words)) for name, values in strings.items()}
+        atoms = {name: hash_strings(values) for name, values in strings.items()}
         atoms["common"] = np.where((index >= 0) & (index < _COMMON_WORDS), atoms["form"], UNSEEN)
         atoms["form"] = np.where(counts > 0, atoms["form"], UNSEEN)
         atoms["length"] = np.minimum([len(word) for word in words], 10)

@@ -3,6 +3,7 @@
 Commands reach the library through `annoport.NAME` when they run, so that starting up imports nothing heavy.
 """
 
+import gc
 import os
 import sys
 from typing import Annotated
@@ -45,6 +46,8 @@ def annoport(
 def main() -> None:
     # We shard work ourselves. Idle BLAS threads would only slow the start and ignore --threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Reading a text makes millions of objects and no cycles, so looking for those often is wasted.
+    gc.set_threshold(200_000)
     try:
         app(prog_name="annoport")
     except Exception as error:

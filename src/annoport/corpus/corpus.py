@@ -11,7 +11,7 @@ import numpy as np
 
 from ..runtime.arrays import Ints, offsets_of, owners, take_groups
 from .column import UNKNOWN, Column
-from .frame import Frame, item_value, without_items
+from .frame import Frame, has_space_after, item_value, without_items
 from .views import Sentence
 
 NO_HEAD = -1
@@ -121,6 +121,16 @@ class Corpus:
     def ids(self) -> Ints:
         """Each word's one-based ID in its sentence."""
         return (np.arange(self.word_count) - self.sentence_offsets[self.sentence_of_word] + 1).astype(np.int32)
+
+    @cached_property
+    def spelling(self) -> list[str]:
+        """What each word adds to the running text. A multiword token's first word spells it, and the rest nothing."""
+        spaced = [form + " " * space for form in self.form.table for space in (0, 1)]
+        pieces = Column(self.form.codes * 2 + self.misc.per_word(has_space_after, np.int32), spaced).strings()
+        for start, frame in zip(self.sentence_offsets.tolist(), self.frames, strict=False):
+            for first, last, form, misc, _ in frame.multiwords:
+                pieces[start + first - 1 : start + last] = [form + " " * has_space_after(misc), *[""] * (last - first)]
+        return pieces
 
     def head_words(self) -> Ints:
         """The index in the corpus of each word's head; -1 for a root or an unknown head."""

@@ -101,8 +101,8 @@ class Sentence:
 
     @property
     def text(self) -> str:
-        written = self.frame.comment("text")
-        return written or "".join(token.form + " " * token.space_after for token in self.tokens()).rstrip()
+        words = self.word_indices
+        return self.frame.comment("text") or "".join(self.corpus.spelling[words.start : words.stop]).rstrip()
 
     def tokens(self) -> list[Token]:
         words, form, misc = self.word_indices, self.corpus.form, self.corpus.misc

@@ -6,8 +6,9 @@ of item indices that is named `head`.
 """
 
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,12 +22,13 @@ UNSEEN = 1
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
-def hash_string(text: str) -> int:
-    return zlib.crc32(text.encode(errors="surrogatepass"), 0x5EED)
+def hash_strings(texts: Iterable[str]) -> Ints:
+    encoded = map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass"))
+    return np.fromiter(map(zlib.crc32, encoded, repeat(0x5EED)), np.uint32)
 
 
 def hash_column(column: Column) -> Ints:
-    return column.per_word(hash_string, np.uint32)
+    return hash_strings(column.table)[column.codes]
 
 
 class FeatureArrays(NamedTuple):
@@ -90,7 +92,7 @@ class Items:
             positions.T.copy(),
             np.array(term_offsets, np.uint32),
             np.array(terms, np.uint32).reshape(-1, 2),
-            np.array([hash_string(template) for template in templates], np.uint64),
+            hash_strings(templates).astype(np.uint64),
         )
         return arrays, np.array([index for name, index in atom_index.items() if name in self.lexical], np.int64)
 

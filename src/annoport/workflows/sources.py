@@ -64,7 +64,7 @@ def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | Non
     if missing.difference(COLUMNS) or (missing and not any(map(is_english, sources))) or not wanted:
         choices = f"choose from {', '.join(LAYERS)}, or name a MISC item of a source"
         raise AnnoportError(f"no source has the layer {', '.join(sorted(missing))!r}; {choices}")
-    return [column for column in (*COLUMNS, *named) if column in wanted]
+    return [column for column in dict.fromkeys((*COLUMNS, *named)) if column in wanted]
 
 
 def is_english(text: Text | Corpus) -> bool:
