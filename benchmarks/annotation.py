@@ -8,7 +8,6 @@ DATA has `treebanks/`, `bibles/` and `entities/`. A cell is UPOS / LAS unless it
 import argparse
 import contextlib
 import functools
-import time
 from pathlib import Path
 from unittest import mock
 
@@ -146,12 +145,11 @@ def ablation():
 
 def bibles():
     """A model from two raw Bibles, on a modern treebank."""
-    header("Bible", "Tested on", "Gold words", "Raw text: words / UPOS / LAS", "Seconds")
+    header("Bible", "Tested on", "Gold words", "Raw text: words / UPOS / LAS")
+    english = annoport.annotate("en", DATA / "bibles" / "en.tsv.xz")
     for language, test in BIBLE_TESTS.items():
-        start = time.perf_counter()
-        found = annoport.transfer(*(DATA / "bibles" / f"{name}.tsv.xz" for name in (language, "en"))).model
-        seconds = f"{time.perf_counter() - start:.0f}"
-        row(language, test, tested(found, treebank(test)), from_raw_text(found, treebank(test)), seconds)
+        found = annoport.transfer(DATA / "bibles" / f"{language}.tsv.xz", english, layers=["tree"]).model
+        row(language, test, tested(found, treebank(test)), from_raw_text(found, treebank(test)))
 
 
 def supervised():

@@ -79,7 +79,7 @@ if __name__ == "__main__":
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     options.add_argument("data", type=Path)
     options.add_argument("tables", nargs="+", choices=["recipe", "udpipe"])
-    options.add_argument("--udpipe-languages", nargs="+", default=["de", "fi", "zh"])
+    options.add_argument("--udpipe-languages", nargs="+", default=["de", "fi"])
     arguments = options.parse_args()
     ours.DATA = arguments.data
     if "recipe" in arguments.tables:

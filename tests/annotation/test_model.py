@@ -127,6 +127,11 @@ def test_any_text_gives_trees_that_spell_it(english, segments):
     assert parse_conllu(text_of(corpus)).form.strings() == corpus.form.strings()
 
 
+def test_predicted_entities_fit_the_given_ones(english):
+    found = annoport.annotate(english, corpus_of("Barack/_/_/_/_/NER=B-MISC Obama spoke", "the dog/_/_/_/_/NER=I-PET"))
+    assert found.attribute("NER").strings() == ["B-MISC", "I-MISC", "O", "B-PET", "I-PET"]
+
+
 def test_multiword_tokens_are_learned():
     sentence = "1-2\tzum\t_\t_\t_\t_\t_\t_\t_\t_\n1\tzu\t_\tADP\t_\t_\t_\t_\t_\t_\n2\tdem\t_\tDET\t_\t_\t_\t_\t_\t_\n\n"
     found = annoport.annotate(annoport.train(parse_conllu(sentence * 5)), ["Zum Haus"])

@@ -59,7 +59,7 @@ def test_a_foreign_file_is_refused(path, data):
 def test_a_newer_other_or_missing_model_is_named_as_such(path):
     with pytest.raises(InputError, match="version 2, from a newer annoport"):
         load(path, version=1)
-    with pytest.raises(InputError, match="is an annoport annotation model"):
+    with pytest.raises(InputError, match="holds a model for annotation"):
         load(path, kind="alignment")
     with pytest.raises(InputError, match="no such model file"):
         load(path.parent)

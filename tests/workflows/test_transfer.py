@@ -7,6 +7,8 @@ from toy_language import STEMS, parallel
 
 import annoport
 from annoport import AnnoportError, InputError, Knowledge, Links, Text
+from annoport.corpus import Column
+from annoport.corpus.layers import erase
 from annoport.formats import render
 
 ENGLISH, TOY = parallel(300)
@@ -110,6 +112,73 @@ def test_gold_sentences_in_the_text_are_copied_unmarked():
     assert {(word.upos, "UposConf" in word.misc, "HeadConf" in word.misc) for word in first} == {("X", False, True)}
 
 
+def test_a_corrected_draft_keeps_its_corrections_and_is_otherwise_predicted_again(result):
+    first = np.arange(result.corpus.word_count) == 0
+    draft = erase(result.corpus, "upos", first)
+    draft = replace(draft, upos=Column.encode(["INTJ"] * len(first)).where(first, draft.upos))
+    found = annoport.project(RAW, ENGLISH, knowledge=Knowledge(gold=draft, word_tags={"wo": "PART"}))
+    assert (found[0][0].upos, "UposConf" in found[0][0].misc) == ("INTJ", False)
+    assert found.upos.take(found.form.isin("wo")).values() == ["PART"]
+    assert found.attribute("HeadFrom").known.all()
+
+
+def test_gold_files_join_each_other_and_the_targets_own_annotation():
+    some = TOY.take_sentences(np.arange(5))
+    trees, tags = replace(bare(some), head=some.head), replace(bare(some), upos=some.upos.map(lambda _: "X"))
+    target = replace(bare(TOY), xpos=TOY.upos)
+    found = annoport.project(target, ENGLISH, layers="tree", knowledge=Knowledge(gold=[trees, tags]))
+    for word, gold in zip(found[4], some[4], strict=True):
+        assert (word.upos, word.xpos, word.head, list(word.misc)) == ("X", gold.upos, gold.head, ["DeprelConf"])
+
+
+def test_a_raw_target_is_split_as_its_gold_sentences_are():
+    gold = corpus_of("我/PRON/_/_/_/SpaceAfter=No 们喜/X/_/_/_/SpaceAfter=No 欢/VERB")
+    found = annoport.project(["你好。我们喜欢"], [["Hello. We like it"]], knowledge=Knowledge(gold=gold))
+    assert [(word.form, word.upos) for word in found[1]] == [("我", "PRON"), ("们喜", "X"), ("欢", "VERB")]
+
+
+def test_a_partly_annotated_english_source_is_completed():
+    source, later = ENGLISH, ENGLISH.sentence_of_word > 0
+    for layer in ("upos", "head", "deprel"):
+        source = erase(source, layer, later)
+    assert annoport.score("trees", TOY, annoport.project(RAW, source, layers=["tree"]))["UAS"].f1 > 0.7
+
+
+def test_few_allowed_relations_never_make_a_second_root():
+    found = annoport.project(RAW, ENGLISH, layers=["tree"], knowledge=Knowledge(labels=["nsubj", "obj"]))
+    assert (found.deprel.isin("root") == (found.head == 0)).all()
+
+
+@pytest.mark.parametrize(
+    ("knowledge", "problem"),
+    [
+        (Knowledge(labels=["INTJ"]), "no source has any of the tags"),
+        (Knowledge(labels=["Noun"]), "'Noun' is no UD tag"),
+        (Knowledge(splits={"zum": "-> zu dem"}), "two or more words and nothing else"),
+    ],
+)
+def test_mistaken_lists_are_refused(knowledge, problem):
+    with pytest.raises(AnnoportError, match=problem):
+        annoport.project(RAW, ENGLISH, knowledge=knowledge)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_direct_projection_completes_a_partial_tree(seed):
+    some, random = TOY.take_sentences(np.arange(10)), np.random.default_rng(seed)
+    target = replace(bare(some), head=np.where(random.random(some.word_count) < 0.5, some.head, -1).astype(np.int32))
+    links = Links.of_pairs([[(i, j) for i, j in enumerate(random.permutation(4))] for _ in some])
+    found = annoport.project(target, ENGLISH.take_sentences(np.arange(10)), links=links, layers="tree", method="direct")
+    assert all_trees(found)
+
+
+def test_a_draft_stays_marked_in_iob2(result, tmp_path):
+    annoport.write(result.corpus, tmp_path / "draft.iob2")
+    assert (
+        annoport.read(tmp_path / "draft.iob2").attribute("NERConf").strings()
+        == result.corpus.attribute("NERConf").strings()
+    )
+
+
 def test_known_links_outweigh_the_evidence():
     known = Links.of_pairs([[(0, len(TOY[0]) - 2)], *[[]] * 299])
     links = annoport.transfer(RAW, ENGLISH, layers=["upos"], knowledge=Knowledge(known_links=[known])).sources[0].links
@@ -133,7 +202,13 @@ def test_given_links_are_used(method):
 
 
 @pytest.mark.parametrize(
-    "pairs", [(["Hallo"], ["Hello"]), (["!", "", "a b"], ["?", "Yes.", ""]), (["x " * 400], ["the dog " * 200])]
+    "pairs",
+    [
+        (["Hallo"], ["Hello"]),
+        (["Hund"], ["the dog and the cat " * 20]),
+        (["!", "", "a b"], ["?", "Yes.", ""]),
+        (["x " * 400], ["the dog " * 200]),
+    ],
 )
 def test_tiny_and_odd_texts_still_give_trees(pairs):
     assert all_trees(annoport.transfer(pairs[0], [pairs[1]]).corpus)
@@ -145,6 +220,11 @@ def test_export_divides_by_text_and_filters_by_confidence(result, tmp_path):
     assert sum(map(len, parts.values())) == len(result.corpus)
     assert sum(map(len, texts)) == len(set(RAW))
     assert len(texts[0]) > 4 * len(texts[2]) > 0
+
+    with pytest.raises(InputError, match="exists"):
+        annoport.export(result.corpus, tmp_path)
+    annoport.export(result.corpus, tmp_path, shares=(1, 0, 0), overwrite=True)
+    assert [file.name for file in tmp_path.iterdir()] == ["train.conllu"]
 
     least = float(np.median([float(mark) for mark in result.corpus.attribute("HeadConf").strings()]))
     (sure,) = annoport.export(result.corpus, shares=(1, 0, 0), min_confidence=least).values()

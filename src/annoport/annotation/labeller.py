@@ -7,7 +7,7 @@ import numpy as np
 
 from ..corpus import Column
 from ..corpus.layers import ENTITIES, given
-from ..corpus.spans import OUTSIDE, spans_of, tags_of
+from ..corpus.spans import OUTSIDE, Span, spans_of, tags_of
 from ..formats.model_file import State
 from ..learning.classifier import Classifier
 from ..runtime import Runtime
@@ -68,14 +68,20 @@ class Labeller:
 
 
 def _whole_spans(draft: Draft, labels: Sequence[str], probabilities: Floats) -> Column:
-    """Well-formed tags from each word's probabilities: every span begins with `B-`, and has one type."""
+    """Well-formed tags: every span begins with `B-` and has one type, which is the given one if there is any."""
     types = sorted({label[2:] for label in labels if label != OUTSIDE})
-    if not types:
-        return Column.of_labels(np.zeros(len(probabilities), int), [OUTSIDE])
     by_type = probabilities @ np.array([[label[2:] == kind for kind in types] for label in labels], np.float32)
     begins = probabilities @ np.array([label.startswith("B-") for label in labels], np.float32)
     inside = by_type.sum(axis=1)
-    edges = Column.of_labels(np.where(inside < 0.5, 0, np.where(2 * begins > inside, 1, 2)), [OUTSIDE, "B-?", "I-?"])
-    found = spans_of(edges, draft.corpus.sentence_offsets)
-    typed = [span._replace(type=types[by_type[span.start : span.stop].sum(axis=0).argmax()]) for span in found]
-    return tags_of(typed, len(edges))
+    own = draft.corpus.attribute(ENTITIES)
+    edges = np.where(inside < 0.5, 0, np.where(2 * begins > inside, 1, 2))
+    edges = np.where(own.known, own.per_word(lambda tag: "OBI".find(tag[0]), int), edges)
+    # A given `I-` needs a span to continue.
+    edges[(edges == 0) & ~own.known & np.roll(own.known & (edges == 2) & (draft.corpus.ids > 1), -1)] = 1
+
+    def typed(span: Span) -> Span:
+        stated = [own[word][2:] for word in range(span.start, span.stop) if own.codes[word]]
+        return span._replace(type=stated[0] if stated else types[by_type[span.start : span.stop].sum(axis=0).argmax()])
+
+    found = spans_of(Column.of_labels(edges, [OUTSIDE, "B-?", "I-?"]), draft.corpus.sentence_offsets)
+    return tags_of(map(typed, found), len(edges))

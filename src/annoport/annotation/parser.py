@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..corpus import NO_HEAD
-from ..corpus.evidence import Evidence, head_options, vote_matrix
+from ..corpus.evidence import Evidence, heads_implied_by_relations
 from ..corpus.layers import confidence_of
 from ..corpus.universal import base_relation
 from ..formats.model_file import State
@@ -16,7 +16,7 @@ from ..learning.features import hash_strings
 from ..learning.trees import TreeInput, TreeModel, TreeTemplates
 from ..learning.trees.scoring import CLASSES
 from ..runtime import Runtime
-from ..runtime.arrays import Bools, Floats, Ints, owners, take_groups
+from ..runtime.arrays import Bools, Floats, Ints
 from . import settings, templates
 from .draft import Draft
 from .punctuation import with_punctuation_by_rule
@@ -111,6 +111,7 @@ class Parser:
             probabilities = np.zeros((corpus.word_count, len(labels)), np.float32)
             probabilities[:, :-1] = self._relation_probabilities(draft, runtime)
             attached, roots = np.nan_to_num(confidence_of(corpus, "head"), nan=1), corpus.head == 0
+            probabilities[:, -1] = -2  # Below even what `_keep_single` rules out.
             probabilities[roots] = np.arange(len(labels)) == len(labels) - 1
             _keep_single(probabilities, labels, corpus.head_words(), corpus.deprel.known)
             draft = draft.labelled(
@@ -138,13 +139,7 @@ def _tree_input(draft: Draft, tags: Sequence[str]) -> TreeInput:
 
 
 def _head_evidence(draft: Draft) -> Evidence:
-    """The evidence on heads. A relation that is given without its head still says whether the word is the root."""
-    corpus = draft.corpus
-    loose, is_root = corpus.deprel.known & (corpus.head == NO_HEAD), corpus.deprel.isin(ROOT)
-    roots, others = np.flatnonzero(loose & is_root), np.flatnonzero(loose & ~is_root)
-    heads, offsets = take_groups(corpus.sentence_offsets, corpus.sentence_of_word[others])
-    words, options = np.append(roots, others[owners(offsets)]), np.append(np.zeros_like(roots), corpus.ids[heads])
-    return draft.evidence("head") | Evidence(None, vote_matrix(words, options, 1, (len(loose), head_options(corpus))))
+    return draft.evidence("head") | heads_implied_by_relations(draft.corpus)
 
 
 def _learn_relations(draft: Draft, runtime: Runtime) -> Classifier | None:

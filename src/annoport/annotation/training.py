@@ -1,6 +1,6 @@
 """Training a model, layer by layer, on whatever evidence there is."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -29,7 +29,7 @@ class Curriculum:
 
     labels: Sequence[str] = ()  # MISC items.
     word_tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    syntax_only: bool = False
+    only: Collection[str] | None = None  # The layers to learn, if not all that have evidence.
 
 
 class _WithDrafts(Witness):
@@ -51,6 +51,8 @@ def train_components(
     check_lengths(corpus)
     named = [*COLUMN_LAYERS, ENTITIES, *curriculum.labels]
     layers = {layer for layer in named if given(corpus, layer).any()} | {*feature_layers(corpus), *witness.layers()}
+    if curriculum.only is not None:
+        layers = {layer for layer in layers if layer.partition(":")[0] in curriculum.only}
     certain = corpus
     for layer in layers.intersection(named):
         if (marked := ~np.isnan(confidence_of(corpus, layer))).any():
@@ -68,8 +70,6 @@ def train_components(
     if "head" in layers:
         parser, draft = Parser.train(draft, tags, runtime)
         components.append(parser)
-    if curriculum.syntax_only:
-        return components, draft.corpus
 
     def add(component: Component | None) -> Draft:
         if component is None:

@@ -4,7 +4,7 @@ from typer import Argument
 
 import annoport
 
-from .options import Encoding, Format, Output, Overwrite, Quiet, Threads, Tokenized
+from .options import Encoding, Format, Output, Overwrite, Quiet, Seed, Threads, Tokenized
 from .output import file_or_none, print_chunks
 
 _MODEL = "A model file, en for the built-in English model, or spacy:NAME, stanza:LANG or udpipe:FILE."
@@ -19,6 +19,7 @@ def annotate(
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
     threads: Threads = None,
+    seed: Seed = 0,  # Annotation is not random, but scripts may pass one seed to every command.
     quiet: Quiet = False,
 ) -> None:
     """Split, tag and parse a text with a model, and print CoNLL-U.

@@ -18,6 +18,7 @@ def export(
     min_confidence: Annotated[
         float, Option(min=0, max=1, metavar="P", help="Write _ for values that are less sure.")
     ] = 0,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace the files of an earlier export.")] = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
     quiet: Quiet = False,
@@ -38,6 +39,7 @@ def export(
         shares=numbers,
         min_sentence_confidence=min_sentence_confidence,
         min_confidence=min_confidence,
+        overwrite=overwrite,
         format=format,
         encoding=encoding,
     )

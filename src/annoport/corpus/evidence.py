@@ -9,7 +9,7 @@ from scipy import sparse
 
 from ..runtime.arrays import Bools, Floats, Ints, owners, take_groups
 from .column import UNKNOWN, Column
-from .corpus import Corpus
+from .corpus import NO_HEAD, Corpus
 from .layers import confidence_of, given, labels_of
 
 Matrix: TypeAlias = Any  # A scipy.sparse.csr_array.
@@ -166,3 +166,12 @@ class Evidence:
 def head_options(corpus: Corpus) -> int:
     """The width of a corpus's head evidence: the root, and every ID."""
     return int(np.diff(corpus.sentence_offsets).max(initial=0)) + 1
+
+
+def heads_implied_by_relations(corpus: Corpus) -> Evidence:
+    """A relation that is given without its head still says whether the word is the root."""
+    loose, is_root = corpus.deprel.known & (corpus.head == NO_HEAD), corpus.deprel.isin("root")
+    roots, others = np.flatnonzero(loose & is_root), np.flatnonzero(loose & ~is_root)
+    heads, offsets = take_groups(corpus.sentence_offsets, corpus.sentence_of_word[others])
+    words, options = np.append(roots, others[owners(offsets)]), np.append(np.zeros_like(roots), corpus.ids[heads])
+    return Evidence(None, vote_matrix(words, options, 1, (len(loose), head_options(corpus))))

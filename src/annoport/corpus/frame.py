@@ -33,9 +33,10 @@ class Frame(NamedTuple):
                     return value.strip()
         return None
 
-    def with_comment(self, name: str, value: str) -> "Frame":
+    def with_comment(self, name: str, value: str | None) -> "Frame":
+        """Set a comment, or remove it with None."""
         others = (line for line in self.comments if line[1:].partition("=")[0].strip() != name)
-        return self._replace(comments=(*others, f"# {name} = {value}"))
+        return self._replace(comments=(*others, *([] if value is None else [f"# {name} = {value}"])))
 
 
 def parse_items(field: str) -> dict[str, str]:

@@ -105,6 +105,8 @@ def erase(corpus: Corpus, layer: str, words: Bools | None = None) -> Corpus:
     blank = Column.unknown(corpus.word_count)
     if layer == "head":
         corpus = replace(corpus, head=np.where(kept, corpus.head, NO_HEAD).astype(np.int32))
+        if words is None:  # The enhanced graph, with its empty nodes, was built on these heads.
+            corpus = replace(corpus, deps=blank, frames=[frame._replace(empty_nodes=()) for frame in corpus.frames])
     else:
         corpus = with_labels(corpus, layer, labels_of(corpus, layer).where(kept, blank))
     marks = confidence_mark(layer), origin_mark(layer)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from ..corpus import UNKNOWN, Column, Corpus, Frame
-from ..corpus.layers import ENTITIES
+from ..corpus.layers import ENTITIES, confidence_mark
 from ..runtime import InputError
 from ..runtime.arrays import offsets_of
 from ..runtime.errors import excerpt
@@ -14,6 +14,7 @@ from .segments import with_recorded_segments
 _TAG = re.compile(r"O|_|[BI]-[^\s|]+")
 # The last two columns of `.iob2`: an annotator's free label, and who annotated. `-` is none.
 _NOTES = ("NERNote", "NERAnnotator")
+_DRAFT = "annoport:"  # As the annotator, before a confidence.
 
 
 def parse_conll(lines: list[str], name: str) -> Corpus:
@@ -48,6 +49,10 @@ def _parse(lines: list[str], name: str, numbered: bool) -> Corpus:
     attributes = {ENTITIES: tags}
     for item, note in zip(_NOTES, notes, strict=True):
         attributes[item] = note.map(lambda value: UNKNOWN if value in ("-", "") else value.replace("|", "/"))
+    marks = attributes[_NOTES[1]].map(lambda who: who.removeprefix(_DRAFT) if who.startswith(_DRAFT) else UNKNOWN)
+    if marks.known.any():
+        attributes[confidence_mark(ENTITIES)] = marks
+        attributes[_NOTES[1]] = attributes[_NOTES[1]].map(lambda who: UNKNOWN if who.startswith(_DRAFT) else who)
     corpus = Corpus.of_forms(form, offsets_of(lengths), frames=frames, attributes=attributes, name=name)
     return with_recorded_segments(corpus)
 
@@ -72,8 +77,9 @@ def render_conll(corpus: Corpus) -> Iterator[str]:
 
 
 def render_iob2(corpus: Corpus) -> Iterator[str]:
-    notes = (corpus.attribute(item).map(lambda value: "-" if value == UNKNOWN else value) for item in _NOTES)
-    columns = [corpus.form, corpus.attribute(ENTITIES), *notes]
+    note, who = (corpus.attribute(item).map(lambda value: "-" if value == UNKNOWN else value) for item in _NOTES)
+    marks = corpus.attribute(confidence_mark(ENTITIES))
+    columns = [corpus.form, corpus.attribute(ENTITIES), note, marks.map(_DRAFT.__add__).where(marks.known, who)]
     rows = list(map("\t".join, zip(*(column.strings() for column in columns), strict=True)))
     for sentence in corpus:
         numbered = (f"{id_}\t{rows[word]}" for id_, word in enumerate(sentence.word_indices, 1))

@@ -8,20 +8,21 @@ from ..runtime.errors import excerpt
 from ..runtime.files import display_name
 
 _SEPARATORS = re.compile(r"[\s,;]+")
+# The first character is always the word's, so that a comma can be listed too.
+_HEADWORD = re.compile(r'(?P<word>".+?"(?=[\s,;])|.[^\s,;]*)(?P<rest>.*)', re.DOTALL)
 
 
 def read_word_table(path: PathLike, encoding: str, example: str) -> list[tuple[str, list[str], int]]:
     """Each line's word, the items after it, and its number. Blank lines, and those that begin `# `, are skipped."""
     rows = []
     for number, line in _filled_lines(path, encoding):
-        # The first character is always the word's, so that a comma can be listed too.
-        word, *items = line.split("\t") if "\t" in line else _SEPARATORS.split(line[1:])
-        word = word.strip() if "\t" in line else line[0] + word
-        values = _items(" ".join(items))
-        if not values:
-            raise InputError(
-                display_name(path), f"expected a line such as {example!r}, but found {excerpt(line)}", number
-            )
+        word, rest = _HEADWORD.fullmatch(line).group("word", "rest") if "\t" not in line else line.split("\t", 1)  # type: ignore[union-attr]
+        word, values = word.strip(), _items(rest)
+        # `zum TAB zu dem TAB a remark` could be told from three words only by guessing.
+        cells = [_items(cell) for cell in rest.split("\t") if _items(cell)]
+        if not values or (len(cells) > 1 and max(map(len, cells)) > 1):
+            problem = f"expected a line such as {example!r}, with no further column, but found {excerpt(line)}"
+            raise InputError(display_name(path), problem, number)
         rows.append((fold(word[1:-1] if re.fullmatch(r'".+"', word) else word), values, number))
     return rows
 

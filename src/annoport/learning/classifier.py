@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..corpus.evidence import Votes
-from ..formats.model_file import State
-from ..runtime import Runtime, shard_ranges
+from ..formats.model_file import State, require
+from ..runtime import AnnoportError, Runtime, shard_ranges
 from ..runtime.arrays import Bools, Floats, Ints, offsets_of
 from . import chains
 from .features import Items
@@ -42,6 +42,8 @@ class Classifier:
         noise: Noise = Noise(),  # noqa: B008
     ) -> "Classifier":
         """Learn from the items that have votes, or from those `among` them."""
+        if not labels:
+            raise AnnoportError(f"{stage}: no label has any evidence; check the annotation, and any list of labels")
         among = np.ones(len(items), bool) if among is None else among
         chosen, offsets = _chosen(items, among if chain else among & votes.voted)
         shape = len(labels), len(labels) * chain
@@ -59,6 +61,7 @@ class Classifier:
     @classmethod
     def from_state(cls, state: State) -> "Classifier":
         classifier = cls(**state)
+        require(classifier.labels, "a classifier has no labels")
         classifier._table  # noqa: B018 (building it checks it)
         return classifier
 

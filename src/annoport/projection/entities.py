@@ -37,7 +37,7 @@ def entity_evidence(source: Source, target: Corpus) -> Evidence:
             taken[span.start : span.stop], weights[span.start : span.stop] = True, weight
             spans.append(span)
     outside = links @ (tags.isin(OUTSIDE) * confidence)
-    weights[~taken] = np.maximum(outside, _UNLINKED_OUTSIDE * source.paired)[~taken]
+    weights[~taken] = np.maximum(outside, _UNLINKED_OUTSIDE * source.covered(ENTITIES))[~taken]
     projected = tags_of(spans, target.word_count)
     labels, voted = projected.values(), np.flatnonzero(weights)
     votes = vote_matrix(voted, projected.indices_in(labels)[voted], weights[voted], (target.word_count, len(labels)))

@@ -50,9 +50,10 @@ class FunctionWords:
             weights = np.ones(len(types)) if weights is None else weights
             return (np.bincount(types, values * weights) / (np.bincount(types, weights) + 1e-6))[types]
 
-        paired = np.logical_or.reduce([source.paired for source in sources])
+        covered = [source.covered("upos") for source in sources]
+        paired = np.logical_or.reduce(covered)
         # A source that lacks a segment says nothing of its words, so the others speak for it.
-        coverage = np.maximum(np.mean([source.paired for source in sources], 0), 1 / len(sources))
+        coverage = np.maximum(np.mean(covered, 0), 1 / len(sources))
         mass, functional = linked() / coverage, linked(*_FUNCTION_TAGS) / coverage
         frequency = np.clip(np.log(counts / max(len(types) * _LEAST_FREQUENCY, 4)) / np.log(4), 0, 1) * (kinds == WORD)
         content_rate = by_type(mass - functional, paired)

@@ -31,7 +31,9 @@ def lemma_evidence(sources: Sequence[Source], target: Corpus) -> Evidence:
         # A form that translates a source word in its dictionary form is likelier to be a dictionary form itself.
         bare = source.corpus.form.map(fold).indices_in(source.lexemes.table) == source.lexemes.codes
         citing += np.bincount(forms.codes[targets], weights * (2 * bare[words] - 1), len(counts))
-        table = sparse.csr_array((weights, (source.lexemes.codes[words], forms.codes[targets])))
+        table = sparse.csr_array(
+            (weights, (source.lexemes.codes[words], forms.codes[targets])), (len(source.lexemes.table), len(counts))
+        )
         table.data *= table.data >= _LEAST_SHARE * counts[table.indices]
         table.eliminate_zeros()
         for row in np.flatnonzero(np.diff(table.indptr) > 1).tolist():

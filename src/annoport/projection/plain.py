@@ -13,7 +13,7 @@ import numpy as np
 
 from ..corpus import NO_HEAD, Column, Corpus
 from ..corpus.column import fold
-from ..corpus.evidence import Evidence, Matrix, best_options, head_options, vote_matrix
+from ..corpus.evidence import Evidence, Matrix, best_options, head_options, heads_implied_by_relations, vote_matrix
 from ..corpus.layers import ENTITIES, fill
 from ..corpus.spans import spans_of, tags_of
 from ..learning.trees.graph import best_tree, graph_of
@@ -98,7 +98,10 @@ def _agreed_heads(votes: Matrix, target: Corpus) -> tuple[Ints, Floats]:
 
     # Two roots cannot both be right, and nothing can be added safely to heads that disagree with those given.
     heads[(heads == 0) & (in_sentence(heads == 0) > 1)] = NO_HEAD
-    heads[in_sentence((target.head != NO_HEAD) & (target.head != heads)) > 0] = NO_HEAD
+    clash = np.where(
+        target.head == NO_HEAD, target.deprel.known & (target.deprel.isin("root") != (heads == 0)), target.head != heads
+    )
+    heads[in_sentence(clash) > 0] = NO_HEAD
     return heads, share
 
 
@@ -107,8 +110,13 @@ def _spanning_heads(votes: Matrix, target: Corpus) -> tuple[Ints, Floats]:
     words, ids = np.arange(target.word_count), target.ids
     last = np.append(ids[1:] == 1, True)
     weak = [(words[~last], ids[~last] + 1, 2e-3), (words, ids - 1, 1e-3), (words, np.zeros_like(ids), 1e-4)]
-    given = np.flatnonzero(target.head != NO_HEAD)
+    given, free = np.flatnonzero(target.head != NO_HEAD), np.flatnonzero(target.head <= 0)
+    # With arcs between the words that have no given head, some tree always keeps the heads that are given.
+    beside = target.sentence_of_word[free[1:]] == target.sentence_of_word[free[:-1]]
+    earlier, later = free[:-1][beside], free[1:][beside]
+    weak += [(earlier, ids[later], 1e-5), (later, ids[earlier], 1e-5)]
     scores = votes + sum(vote_matrix(*arcs, votes.shape) for arcs in [*weak, (given, target.head[given], 1e4)])
+    scores += heads_implied_by_relations(target).certain * 100
     heads = np.empty(len(words), np.int32)
     for start, stop in zip(target.sentence_offsets[:-1].tolist(), target.sentence_offsets[1:].tolist(), strict=True):
         arcs = slice(scores.indptr[start], scores.indptr[stop])

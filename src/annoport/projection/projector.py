@@ -70,6 +70,8 @@ class Projector(Witness):
             prefix = layer.removeprefix(FEATURE) + "="
             values = {label.removeprefix(prefix) for label in allowed if label.startswith(prefix)}
             allowed = values and values | {"_"}
+        elif layer == "deprel" and allowed:
+            allowed |= {"punct", "dep"}
         if not allowed or evidence.labels is None:
             return evidence
         # A subtype that the language does not use falls back to its relation.

@@ -9,7 +9,7 @@ from ..corpus import Column, Corpus, Links, ParallelText
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, Matrix, vote_matrix
 from ..corpus.layers import confidence_of, given
-from ..runtime.arrays import Bools, Floats, Ints
+from ..runtime.arrays import Bools, Floats, Ints, group_sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +27,11 @@ class Source:
     def has(self, layer: str) -> bool:
         return bool(given(self.corpus, layer).any())
 
-    @cached_property
-    def paired(self) -> Bools:
-        """The target words whose segment has a translation here."""
+    def covered(self, layer: str) -> Bools:
+        """The target words whose segment has a translation here with some annotation in the layer."""
+        annotated = group_sums(given(self.corpus, layer), self.corpus.segment_word_offsets) > 0
         segments = np.zeros(self.text.target.segment_count, bool)
-        segments[self.text.target_segments] = np.diff(self.corpus.segment_offsets)[self.text.source_segments] > 0
+        segments[self.text.target_segments] = annotated[self.text.source_segments]
         return np.repeat(segments, np.diff(self.text.target.segment_word_offsets))
 
     @cached_property

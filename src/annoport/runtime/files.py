@@ -136,3 +136,9 @@ def refuse_to_overwrite(output: PathLike | None, inputs: Iterable[object]) -> No
     folder = next(parent for parent in target.resolve().parents if parent.exists())
     if not folder.is_dir() or not os.access(folder, os.W_OK):
         raise InputError(output, f"cannot be written, because {folder} is not a writable folder")
+
+
+def folder_path(path: PathLike) -> Path:
+    if str(path) == STANDARD_INPUT:
+        raise InputError("-", "cannot take a folder's files; name a folder")
+    return Path(path)

@@ -29,8 +29,9 @@ def annotate(
     """
     runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding, tokenized)
     refuse_to_overwrite(output, [model, text])
-    output_format = annotation_format(output)
     annotator = model if isinstance(model, Model) else load_adapter(str(model)) or Model.load(model)
+    has_entities = not isinstance(annotator, Model) or ENTITIES in annotator.columns
+    output_format = annotation_format(output, has_entities, runtime.progress)
     content = reader.read(text)
     if isinstance(annotator, Model) or tokenized:
         content = reader.words(content, annotator.tokenizer if isinstance(annotator, Model) else None)

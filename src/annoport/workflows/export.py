@@ -2,15 +2,15 @@
 
 import zlib
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 
 from .. import formats
 from ..corpus import Corpus
-from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase
+from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase, given
 from ..corpus.spans import spans_of
-from ..runtime import AnnoportError, PathLike, refuse_to_overwrite
+from ..runtime import AnnoportError, InputError, PathLike, refuse_to_overwrite
+from ..runtime.files import folder_path
 from .finishing import finished, sentence_confidence
 from .inputs import Reader
 
@@ -24,6 +24,7 @@ def export(
     shares: Sequence[float] = (80, 10, 10),
     min_sentence_confidence: float = 0,
     min_confidence: float = 0,
+    overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
 ) -> dict[str, Corpus]:
@@ -34,22 +35,25 @@ def export(
     """
     if len(shares) != len(PARTS) or min(shares) < 0 or not 0 < sum(shares) < np.inf:
         raise AnnoportError("give three shares, for train, dev and test, such as 80,10,10")
-    wanted = {
-        part: None if output is None else Path(output) / f"{part}.conllu"
-        for part, share in zip(PARTS, shares, strict=True)
-        if share
-    }
-    for file in wanted.values():
+    files = {} if output is None else {part: folder_path(output) / f"{part}.conllu" for part in PARTS}
+    for file in files.values():
         refuse_to_overwrite(file, [corpus])
+        if file.exists() and not overwrite:
+            raise InputError(file, "exists; choose another folder, or give --overwrite")
     whole = Reader(format, encoding).annotated(corpus)
+    if min_sentence_confidence and not given(whole, "head").any():
+        raise InputError(whole.name, "has no trees, so its sentences have no confidence; use --min-confidence")
     kept = ~(np.round(sentence_confidence(whole), 2) < min_sentence_confidence)
     whole = finished(_without_doubts(whole, min_confidence))
     places = [zlib.crc32("".join(sentence.text.lower().split()).encode()) / 2**32 for sentence in whole]
     part_of = np.searchsorted(np.cumsum(shares) / sum(shares), places, "right")
-    parts = {part: whole.take_sentences(np.flatnonzero(kept & (part_of == PARTS.index(part)))) for part in wanted}
-    for part, file in wanted.items():
-        if file:
+    wanted = {part: kept & (part_of == number) for number, part in enumerate(PARTS) if shares[number]}
+    parts = {part: whole.take_sentences(np.flatnonzero(chosen)) for part, chosen in wanted.items()}
+    for part, file in files.items():
+        if part in parts:
             formats.write(parts[part], file)
+        else:  # An earlier test file would overlap the new training file.
+            file.unlink(missing_ok=True)
     return parts
 
 

@@ -25,7 +25,7 @@ def sentence_confidence(corpus: Corpus) -> Floats:
 def finished(corpus: Corpus) -> Corpus:
     corpus = with_sentence_comments(corpus)
     frames = [
-        frame if np.isnan(share) else frame.with_comment(SENTENCE_CONFIDENCE, f"{share:.2f}")
+        frame.with_comment(SENTENCE_CONFIDENCE, None if np.isnan(share) else f"{share:.2f}")
         for frame, share in zip(corpus.frames, sentence_confidence(corpus).tolist(), strict=True)
     ]
     return replace(corpus, frames=frames)

@@ -3,15 +3,20 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from .. import formats
-from ..corpus import Corpus, Text
-from ..runtime import InputError, PathLike
+from ..corpus import Corpus, Links, Text
+from ..runtime import InputError, PathLike, Progress
 from ..segmentation import Rules, split_on_spaces, split_text
 
 TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
 """A file name, a list of segments, or something already read."""
+
+
+def listed(items: Any) -> Sequence[Any]:
+    """A lone file name, text or set of links, where a list of them is expected, as a list of one."""
+    return [items] if isinstance(items, str | os.PathLike | Text | Corpus | Links) else items
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,13 @@ class Reader:
         return split_on_spaces(text) if self.tokenized else split_text(text, rules)
 
 
-def annotation_format(output: PathLike | None) -> str:
+def annotation_format(output: PathLike | None, has_entities: bool, progress: Progress) -> str:
     """The format in which to write annotation. Plain text would lose it, so CoNLL-U goes into any other file."""
     named = formats.format_of(output or "", default="conllu")
-    return named if formats.FORMATS[named].has_words else "conllu"
+    if named not in ("conll", "iob2"):
+        return "conllu"
+    if not has_entities:
+        raise InputError(output, f".{named} holds only entities, and there will be none; write .conllu")
+    if named == "conll":
+        progress.note(f"{output} has no place for confidence, so it will read back as gold; .conllu and .iob2 keep it.")
+    return named

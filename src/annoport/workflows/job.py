@@ -1,7 +1,6 @@
 """The work that `transfer` and `project` share: from texts as given to a target with linked, annotated sources."""
 
-import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
@@ -11,37 +10,32 @@ from ..alignment import Guidance, link_posteriors
 from ..alignment.guidance import check_links_fit
 from ..alignment.linksets import merged
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
-from ..annotation.structure import check_given_heads, check_lengths
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..corpus.column import fold
-from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase
-from ..corpus.universal import foreign_labels
+from ..corpus.layers import COLUMN_LAYERS, ENTITIES, given
+from ..corpus.universal import UPOS_TAGS, foreign_labels
 from ..formats import pharaoh
 from ..pairing import pair_segments
 from ..projection import Projector, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
-from ..segmentation import Rules
+from ..runtime.files import STANDARD_INPUT
 from .align import read_guidance
-from .inputs import Reader, TextLike
-from .knowledge import Knowledge, with_gold
-from .sources import COLUMNS, choose_columns, columns_of, english_model, is_english, source_names
+from .inputs import Reader, TextLike, listed
+from .knowledge import Knowledge
+from .sources import COLUMNS, choose_columns, english_model, is_english, source_names
+from .target import Target
 
 Sources: TypeAlias = PathLike | Text | Corpus | Sequence[TextLike]
 _SUREST_LINK = 0.999
-
-
-def listed(sources: Sources) -> Sequence[TextLike]:
-    return [sources] if isinstance(sources, str | os.PathLike | Text | Corpus) else sources
+_LEAST_TAUGHT = 1000
+_COMPLETE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    target: Corpus
+    target: Target
     sources: Sequence[Source]
     columns: Sequence[str]
-    gold: Corpus | None  # Gold sentences that are not in the target.
-    raw: Sequence[Corpus]
-    rules: Rules | None  # What split the target; None if its words were given.
     curriculum: Curriculum
     allowed_labels: Sequence[str]
     links_given: bool
@@ -58,6 +52,7 @@ class Job:
         knowledge: Knowledge,
         links: Sequence[PathLike | Links] = (),
         overwrite: bool = False,
+        check_columns: Callable[[Sequence[str]], object] | None = None,
     ) -> "Job":
         """Every input is read and checked before the sources are annotated and aligned."""
         if not sources or len(links) not in (0, len(sources)):
@@ -65,33 +60,27 @@ class Job:
                 f"found {len(sources)} sources and {len(links)} files of links; "
                 "give one source or more, and links for each or for none"
             )
-        text = reader.read(target, "the target")
-        contents = [reader.read(source, f"source {number}") for number, source in enumerate(sources, 1)]
+        by_extension = replace(reader, format=None)
+
+        def read(item: TextLike, name: str) -> Text | Corpus:
+            # Beside standard input, which has no extension, a format is meant for that alone.
+            piped = [isinstance(one, str) and one == STANDARD_INPUT for one in (item, target, *sources)]
+            return (by_extension if any(piped) and not piped[0] else reader).read(item, name)
+
+        text = read(target, "the target")
+        contents = [read(source, f"source {number}") for number, source in enumerate(sources, 1)]
         pairings = [pair_segments(content, text) for content in contents]
-        columns = choose_columns(contents, layers)
+        columns = choose_columns(contents, layers and listed(layers))
+        if check_columns:
+            check_columns(columns)
         given_links = [item if isinstance(item, Links) else pharaoh.read(item, reader.encoding) for item in links]
 
-        by_extension = replace(reader, format=None)
-        gold = Corpus.concatenate([by_extension.annotated(part) for part in knowledge.gold]) if knowledge.gold else None
-        splits = knowledge.read_splits(reader.encoding)
-        is_raw = isinstance(text, Text) and not reader.tokenized
-        if splits and not is_raw:
-            raise InputError(text.name, "has its words already, and they are never changed; splits need raw text")
-        rules = Rules(splits)
-        corpus = reader.words(text, rules)
-        if not corpus.word_count:
-            raise InputError(corpus.name, "has no words")
-        for column in columns if overwrite else ():
-            corpus = erase(corpus, column)
-        if gold is not None:
-            check_given_heads(gold)
-            corpus, gold = with_gold(corpus, gold)
-        check_lengths(corpus)
-        check_given_heads(corpus)
+        word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
+        prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
+        corpus = prepared.corpus
         named = [column for column in columns if column not in (*COLUMN_LAYERS, ENTITIES)]
-        curriculum = Curriculum(named, knowledge.read_word_tags(reader.encoding))
-        allowed = knowledge.read_labels(reader.encoding)
-        raw = [by_extension.words(by_extension.read(part, "the raw text"), rules) for part in knowledge.raw]
+        taught = [] if layers else _taught([corpus, *prepared.gold])
+        curriculum = Curriculum(named, word_tags, only=[*columns, *taught])
 
         def split_english(content: Text | Corpus) -> Corpus:
             return reader.words(
@@ -113,45 +102,55 @@ class Job:
             known_links=knowledge.known_links,
             extra=knowledge.extra,
             split_source=split_english,
-            split_target=lambda content: reader.words(content, rules),
+            split_target=lambda content: reader.words(content, prepared.tokenizer),
         )
 
         texts = [replace(parallel, source=_annotated(parallel.source, columns, runtime)) for parallel in texts]
+        tags = set(allowed).intersection(UPOS_TAGS)
+        if tags and "upos" in columns and not any(tags.intersection(one.source.upos.values()) for one in texts):
+            raise AnnoportError("no source has any of the tags that --labels lists; list more, or none")
         found_links = given_links or link_posteriors(texts, runtime, guidance)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
-        return cls(corpus, linked, columns, gold, raw, rules if is_raw else None, curriculum, allowed, bool(links))
+        return cls(prepared, linked, columns, curriculum, allowed, bool(links))
 
     def learn(self, runtime: Runtime) -> tuple[Model, Corpus, Projector]:
         """A model, the target as annotated by that model together with the evidence, and the source of the evidence."""
-        training = Corpus.concatenate([self.target, self.gold]) if self.gold else self.target
-        vocabulary = Vocabulary.train(training, self.raw, runtime)
+        target = self.target.corpus
+        training = Corpus.concatenate([target, *self.target.gold])
+        vocabulary = Vocabulary.train(training, self.target.raw, runtime)
         sources = [replace(source, text=replace(source.text, target=training)) for source in self.sources]
         if not self.links_given:
             descriptions = vocabulary.descriptions(training)
             sources = [realigned(source, descriptions, runtime) if source.has("head") else source for source in sources]
         projector = Projector(sources, self.columns, self.allowed_labels)
         components, corpus = train_components(training, vocabulary, projector, self.curriculum, runtime)
-        tokenizer = Tokenizer(self.rules.expansions) if self.rules else Tokenizer.train(training, runtime)
-        model = Model(tokenizer, vocabulary, components)
-        if any(not np.isnan(confidence_of(training, column)).all() for column in (*COLUMN_LAYERS, *self.columns)):
+        model = Model(self.target.tokenizer or Tokenizer.train(training, runtime), vocabulary, components)
+        if self.target.is_draft:
             # Values from an earlier draft were soft evidence in training, but in the result they are kept.
             corpus = model.apply(training, runtime, projector)
-        if training is not self.target:
-            own = corpus.take_segments(np.arange(self.target.segment_count))
-            corpus = replace(own, keys=self.target.keys, texts=self.target.texts, name=self.target.name)
+        if training is not target:
+            own = corpus.take_segments(np.arange(target.segment_count))
+            corpus = replace(own, keys=target.keys, texts=target.texts, name=target.name)
         return model, corpus, projector
+
+
+def _taught(parts: Sequence[Corpus]) -> list[str]:
+    """The layers that the user's own annotation has enough of to learn, even if no source has them."""
+    layers = (*COLUMN_LAYERS, ENTITIES)
+    return [layer for layer in layers if sum(given(part, layer).sum() for part in parts) >= _LEAST_TAUGHT]
 
 
 def _annotated(source: Corpus, columns: Sequence[str], runtime: Runtime) -> Corpus:
     """An English source gets what it lacks of the columns, and a tree, which improves its links."""
-    own = columns_of(source)
+    coverage = {column: given(source, column).mean() for column in COLUMNS if column in ("upos", "head", *columns)}
     if foreign := foreign_labels(source):
-        runtime.progress.note(
-            f"{source.name} has labels that are not UD's ({', '.join(foreign[:8])}); expect worse results"
-        )
-    elif {"upos", "head", *columns}.intersection(COLUMNS).difference(own) and is_english(source):
+        listing = ", ".join(foreign[:8])
+        runtime.progress.note(f"{source.name} has labels that are not UD's ({listing}); expect worse results")
+    elif min(coverage.values()) < _COMPLETE and is_english(source):
         return english_model().apply(source, runtime)
+    if sparse := [f"{column} for {share:.0%}" for column, share in coverage.items() if 0 < share < 0.5]:
+        runtime.progress.note(f"{source.name} has {', '.join(sparse)} of its words; `annotate` can fill the gaps")
     return source
 
 

@@ -5,11 +5,12 @@ from typing import Literal, get_args
 
 from .. import formats
 from ..corpus import Corpus, Links
+from ..corpus.layers import ENTITIES
 from ..projection import project_plainly
 from ..runtime import AnnoportError, PathLike, Progress, Runtime, refuse_to_overwrite
 from .finishing import finished
-from .inputs import Reader, TextLike, annotation_format
-from .job import Job, Sources, listed
+from .inputs import Reader, TextLike, annotation_format, listed
+from .job import Job, Sources
 from .knowledge import Knowledge
 
 Method = Literal["soft", "direct", "consensus"]
@@ -42,17 +43,22 @@ def project(
     runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
     if method != "soft" and (knowledge.word_tags or knowledge.labels or knowledge.raw):
         raise AnnoportError(f"{method} projection learns nothing, so it cannot use word tags, labels or raw text")
+    links = listed(links)
     refuse_to_overwrite(output, [target, *sources, *links, *knowledge.files()])
-    output_format, reader = annotation_format(output), Reader(format, encoding, tokenized)
     job = Job.prepare(
-        target, sources, reader, runtime, layers=layers, knowledge=knowledge, links=links, overwrite=overwrite
+        *(target, sources, Reader(format, encoding, tokenized), runtime),
+        layers=layers,
+        knowledge=knowledge,
+        links=links,
+        overwrite=overwrite,
+        check_columns=lambda columns: annotation_format(output, ENTITIES in columns, runtime.progress),
     )
     if method == "soft":
         corpus = job.learn(runtime)[1]
     else:
         columns = [column for column in job.columns if column != "lemma"]
-        corpus = project_plainly(job.sources, job.target, columns, consensus=method == "consensus")
+        corpus = project_plainly(job.sources, job.target.corpus, columns, consensus=method == "consensus")
     corpus = finished(corpus)
     if output is not None:
-        formats.write(corpus, output, format=output_format)
+        formats.write(corpus, output, format=annotation_format(output, True, Progress()))
     return corpus

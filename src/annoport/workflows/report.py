@@ -13,7 +13,7 @@ from ..corpus.frame import parse_items
 from ..corpus.layers import ENTITIES, confidence_of, given, origin_mark
 from ..drawing import pair_svg
 from ..projection import Projector, Source, propose_splits
-from ..runtime.arrays import Ints, group_sums
+from ..runtime.arrays import Ints, group_sums, take_groups
 from .finishing import sentence_confidence
 from .job import Job
 
@@ -53,8 +53,10 @@ def render_report(corpus: Corpus, job: Job, projector: Projector) -> str:
 def _describe_source(source: Source, corpus: Corpus, projector: Projector) -> dict[str, Any]:
     text = source.text
     unpaired_sources, unpaired_targets = text.unpaired()
+    linked = (
+        np.delete(source.matrix.sum(axis=1), take_groups(text.target.segment_word_offsets, unpaired_targets)[0]) > 0.5
+    )
     unpaired_targets = unpaired_targets[unpaired_targets < corpus.segment_count]
-    linked = source.matrix.sum(axis=1)[source.paired] > 0.5
     trust = [by_source[source.name] for by_source in projector.trust.values() if source.name in by_source]
     return {
         "name": source.name,

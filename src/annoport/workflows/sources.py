@@ -23,6 +23,7 @@ LAYERS = {
     "lemma": ("upos", "lemma"),
 }
 COLUMNS = tuple(dict.fromkeys(column for columns in LAYERS.values() for column in columns))
+_BUILT_ON = {"deprel": "head", "feats": "upos", "lemma": "upos"}
 _RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar")
 _SAMPLE_WORDS = 3000
 _COMMON_WORDS = 100
@@ -55,11 +56,16 @@ def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | Non
     for source, columns in zip(sources, own, strict=True):
         if not columns and not is_english(source):
             advice = "run `annoport annotate` on it with its language's model first, or check which text follows --from"
-            raise InputError(source.name, f"has no annotation and is not English; {advice}")
+            raise InputError(source.name, f"has no tags, trees or entities, and is not English; {advice}")
     if layers is None:
         present = {column for columns in own for column in columns or COLUMNS}
-        return [column for column in COLUMNS if column in present and (column != "lemma" or "upos" in present)]
+        if usable := [column for column in COLUMNS if {column, _BUILT_ON.get(column, column)} <= present]:
+            return usable
+        raise AnnoportError("the sources have no tags, heads or entities to project; run `annoport annotate` on them")
     wanted = {column for layer in layers for column in LAYERS.get(layer, [layer])}
+    if not any("upos" in columns for columns in own) and set(layers).isdisjoint(("upos", "feats", "lemma")):
+        # Trees that a source has without tags can be carried without them.
+        wanted -= {"upos"} if any("head" in columns for columns in own) else set()
     missing = wanted.difference(*own)
     if missing.difference(COLUMNS) or (missing and not any(map(is_english, sources))) or not wanted:
         choices = f"choose from {', '.join(LAYERS)}, or name a MISC item of a source"

@@ -1,13 +1,12 @@
 """Training a model from annotated corpora."""
 
-import os
 from collections.abc import Sequence
 
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
 from ..corpus import Corpus
 from ..corpus.witness import Witness
-from ..runtime import InputError, PathLike, Progress, Runtime, refuse_to_overwrite
-from .inputs import Reader, TextLike
+from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite
+from .inputs import Reader, TextLike, listed
 
 
 def train(
@@ -27,7 +26,9 @@ def train(
     Word classes and affixes are also learned from the `raw` texts. `misc` names MISC items to learn.
     """
     runtime = Runtime(threads, seed, progress)
-    corpora = [corpora] if isinstance(corpora, str | os.PathLike | Corpus) else corpora
+    corpora, raw, misc = listed(corpora), listed(raw), listed(misc)
+    if not corpora:
+        raise AnnoportError("give at least one corpus to train on")
     refuse_to_overwrite(output, [*corpora, *raw])
     corpus = Corpus.concatenate([Reader(format, encoding).annotated(part) for part in corpora])
     for item in misc:

@@ -9,8 +9,8 @@ from ..projection import Source
 from ..runtime import PathLike, Progress, Runtime
 from ..workspace import Folder
 from .finishing import finished
-from .inputs import Reader, TextLike
-from .job import Job, Sources, listed
+from .inputs import Reader, TextLike, listed
+from .job import Job, Sources
 from .knowledge import Knowledge
 from .report import render_report
 

@@ -13,6 +13,7 @@ from ..corpus import Corpus, Links, ParallelText
 from ..formats.model_file import write_model
 from ..formats.segments import with_sentence_comments
 from ..runtime import InputError, PathLike, Runtime, refuse_to_overwrite, write_text
+from ..runtime.files import folder_path
 
 FORMAT_VERSION = 1
 CORPUS, MODEL, REPORT, MANIFEST = "corpus.conllu", "model.annoport", "report.html", "project.json"
@@ -30,7 +31,7 @@ class LinkedSource(Protocol):
 
 class Folder:
     def __init__(self, path: PathLike) -> None:
-        self.path = Path(path)
+        self.path = folder_path(path)
 
     def check_writable(self, inputs: Iterable[object], sources: int) -> None:
         """Refuse, before long work, to replace an input or anything that an earlier transfer did not leave as it is."""
@@ -82,7 +83,11 @@ class Folder:
         record(old | {name: [*old.get(name, ()), *new[name]] for name in files})
         for name in files:
             (staging / name).replace(self.path / name)
-        record(old | new)
+        # An earlier run may have had more sources.
+        for name in (name for number in range(len(source_names), len(old)) for name in _source_files(number)):
+            if (file := self.path / name).exists() and _checksum(file) in old.get(name, ()):
+                file.unlink()
+        record(new)
 
     def _checksums(self) -> dict[str, list[str]]:
         file = self.path / MANIFEST
