@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from support import all_trees, assert_valid_ud, bare, corpus_of
-from toy_language import STEMS, parallel
+from toy_language import ADJECTIVES, STEMS, parallel
 
 import annoport
 from annoport import AnnoportError, InputError, Knowledge, Links, Text
@@ -120,6 +120,14 @@ def test_a_corrected_draft_keeps_its_corrections_and_is_otherwise_predicted_agai
     assert (found[0][0].upos, "UposConf" in found[0][0].misc) == ("INTJ", False)
     assert found.upos.take(found.form.isin("wo")).values() == ["PART"]
     assert found.attribute("HeadFrom").known.all()
+
+
+def test_a_few_examples_of_a_word_outweigh_many_votes():
+    some = TOY.take_sentences(np.arange(12))
+    gold = replace(some, upos=some.upos.map(lambda tag: "DET" if tag == "ADJ" else tag))
+    found = annoport.project(RAW, ENGLISH, layers="upos", knowledge=Knowledge(gold=gold))
+    commonest = max(ADJECTIVES, key=lambda word: gold.form.isin(STEMS[word]).sum())
+    assert found.upos.take(found.form.isin(STEMS[commonest])).values() == ["DET"]
 
 
 def test_gold_files_join_each_other_and_the_targets_own_annotation():

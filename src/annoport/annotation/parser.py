@@ -24,7 +24,7 @@ from .structure import with_relation_atoms, with_tree_atoms
 
 ROOT = "root"
 # With fewer certain examples than this, the rule attaches punctuation better than a parser that learned from votes.
-_LEAST_GOLD_MARKS = 1000
+_LEAST_GOLD_MARKS = 100
 _WORDS_FOR_SECOND_REFINEMENT = 50_000  # With less gold than this, it costs time and gains nothing.
 _LANDMARKS = ("VERB", "PUNCT", "CCONJ")
 _MARKING = ("ADP", "CCONJ", "PART", "SCONJ")

@@ -33,10 +33,10 @@ _CALIBRATION = {
 def schedule(layer: str, words: int, soft: bool) -> Schedule:
     table = _SOFT if soft else _GOLD
     usual = table.get(layer, table[""])
+    epochs = usual.epochs * min(max(_FEWEST_EXAMPLES / words, 1), 2)
     if not soft:
-        return usual
-    most = _MOST_SOFT_EXAMPLES.get(layer, _MOST_SOFT_EXAMPLES[""]) / words
-    epochs = min(usual.epochs * min(max(_FEWEST_EXAMPLES / words, 1), 2), most)
+        return usual._replace(epochs=round(epochs))
+    epochs = min(epochs, _MOST_SOFT_EXAMPLES.get(layer, _MOST_SOFT_EXAMPLES[""]) / words)
     # A long text repeats itself, so its model must be pressed harder to generalize.
     dropout = 0.45 if layer == "upos" and words > _LONG_TEXT else usual.dropout
     return Schedule(max(round(epochs), 1), usual.rate, dropout)

@@ -29,7 +29,7 @@ _JOIN, _TOKEN, _WORD = range(3)
 _CUTS = ("join", "token", "word")
 _SCHEDULE = Schedule(epochs=4, rate=0.1, dropout=0.2)
 _BATCH_CHARACTERS = 500_000
-_LEAST_SENTENCES = 50
+_LEAST_FOR_CUTS, _LEAST_FOR_ENDS = 50, 500  # Sentences. With fewer, the rules do better.
 _SENTENCES_PER_PARAGRAPH = 20
 
 
@@ -63,8 +63,8 @@ class Tokenizer(Rules):
                 analyses[text][_cuts_of(chunk)] += count
         usual = {form: found.most_common(1)[0][0] for form, found in readings.items()}
         expansions = {form: words for form, words in usual.items() if len(words) > 1}
-        ends, at_spaces = _learn_ends(corpus, runtime) if spaced and len(corpus) >= _LEAST_SENTENCES else (None, False)
-        cuts = _learn_cuts(analyses, runtime) if analyses and len(corpus) >= _LEAST_SENTENCES else None
+        ends, at_spaces = _learn_ends(corpus, runtime) if spaced and len(corpus) >= _LEAST_FOR_ENDS else (None, False)
+        cuts = _learn_cuts(analyses, runtime) if analyses and len(corpus) >= _LEAST_FOR_CUTS else None
         return cls(expansions, cuts, ends, not spaced, at_spaces)
 
     @classmethod

@@ -12,6 +12,7 @@ from ..corpus.universal import base_relation
 from ..corpus.witness import Witness
 from ..runtime.arrays import Floats
 from .entities import entity_evidence
+from .examples import with_examples
 from .features import OF_THE_SOURCE_ALONE, feature_evidence
 from .function_words import FunctionWords
 from .lemmas import lemma_evidence
@@ -20,6 +21,8 @@ from .source import Source
 from .tags import tag_evidence
 from .trees import head_evidence, tag_affinity
 from .trust import with_trust
+
+_SYNTAX = ("upos", "head", "deprel")
 
 
 class Projector(Witness):
@@ -46,7 +49,7 @@ class Projector(Witness):
         if layer == "lemma":
             return lemma_evidence(sources, corpus)
         found = reduce(or_, (_carrier(layer)(source, corpus) for source in sources))
-        if layer in ("upos", "head", "deprel"):
+        if layer in _SYNTAX:
             found = with_trust(found, corpus)
             self.trust[layer] = dict(found.trust)
         if layer == "upos":
@@ -55,7 +58,8 @@ class Projector(Witness):
             found |= self._function_words.head_evidence()
         elif layer == "deprel":
             found |= usual_relations(corpus, found)
-        return self._restricted(found, layer)
+        found = self._restricted(found, layer)
+        return with_examples(found, sources[0].text.target, layer) if layer in _SYNTAX else found
 
     def _having(self, layer: str) -> list[Source]:
         return [source for source in self.sources if source.has(layer)]

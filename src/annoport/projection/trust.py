@@ -8,7 +8,7 @@ from ..corpus import Corpus
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, Matrix, scale_rows, vote_matrix
 
-_FARTHEST = 8
+FARTHEST = 8
 _SHARPNESS = 4
 
 
@@ -17,7 +17,7 @@ def with_trust(evidence: Evidence, target: Corpus) -> Evidence:
     if len(evidence.sources) < 2:
         return evidence
     votes = {
-        name: matrix if evidence.labels else _as_offsets(matrix, target) for name, matrix in evidence.sources.items()
+        name: matrix if evidence.labels else as_offsets(matrix, target) for name, matrix in evidence.sources.items()
     }
     total: Matrix = sum(votes.values())
     types = target.form.map(fold).codes
@@ -36,9 +36,9 @@ def with_trust(evidence: Evidence, target: Corpus) -> Evidence:
     return replace(evidence, trust={name: (max(share, 0) / best) ** _SHARPNESS for name, share in agreement.items()})
 
 
-def _as_offsets(heads: Matrix, target: Corpus) -> Matrix:
+def as_offsets(heads: Matrix, target: Corpus) -> Matrix:
     """Head votes as distances from the word, so that occurrences of a word can be compared. 0 is the root."""
     found = heads.tocoo()
     words, ids = found.coords
-    offsets = np.where(ids == 0, 0, np.clip(ids - target.ids[words], -_FARTHEST, _FARTHEST))
-    return vote_matrix(words, offsets + _FARTHEST, found.data, (target.word_count, 2 * _FARTHEST + 1))
+    offsets = np.where(ids == 0, 0, np.clip(ids - target.ids[words], -FARTHEST, FARTHEST))
+    return vote_matrix(words, offsets + FARTHEST, found.data, (target.word_count, 2 * FARTHEST + 1))

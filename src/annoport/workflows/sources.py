@@ -24,7 +24,7 @@ LAYERS = {
 }
 COLUMNS = tuple(dict.fromkeys(column for columns in LAYERS.values() for column in columns))
 _BUILT_ON = {"deprel": "head", "feats": "upos", "lemma": "upos"}
-_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar")
+_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples")
 _SAMPLE_WORDS = 3000
 _COMMON_WORDS = 100
 
