@@ -19,8 +19,8 @@ from annoport.projection import Projector, function_words
 from annoport.projection.realignment import articles
 from annoport.workflows import job
 
-# Settings were chosen on the first seven. The others were only ever scored.
-TUNED, HELD_OUT = ("ar", "de", "es", "fi", "hi", "ja", "zh"), ("cs", "fr", "id", "ru", "sv", "tr")
+# Settings were chosen on the first seven.
+TUNED, OTHERS = ("ar", "de", "es", "fi", "hi", "ja", "zh"), ("cs", "fr", "id", "ru", "sv", "tr")
 BIBLE_TESTS = {
     "de": "pud-de",
     "es": "pud-es",
@@ -78,10 +78,10 @@ def header(*names):
 def by_language(cells_of, *names):
     header("PUD", *names)
     found = {}
-    for language in sorted(TUNED + HELD_OUT):
+    for language in sorted(TUNED + OTHERS):
         found[language] = cells_of(language)
         row(language, *found[language])
-    for title, languages in (("Mean", list(found)), ("Mean of the six held out", HELD_OUT)):
+    for title, languages in (("Mean", list(found)), ("Mean of the other six", OTHERS)):
         row(title, *(np.mean(cells, axis=0) for cells in zip(*(found[one] for one in languages), strict=True)))
 
 
@@ -117,8 +117,8 @@ def gold():
     """The same, where some of the 800 are annotated."""
     header("Gold sentences", "With transfer", "Alone")
     for count in (0, 20, 50, 200):
-        both = [tested(learned(one, count).model, pud(one, TEST)) for one in TUNED + HELD_OUT]
-        alone = [tested(annoport.train(pud(one, TRAIN[:count])), pud(one, TEST)) for one in TUNED + HELD_OUT if count]
+        both = [tested(learned(one, count).model, pud(one, TEST)) for one in TUNED + OTHERS]
+        alone = [tested(annoport.train(pud(one, TRAIN[:count])), pud(one, TEST)) for one in TUNED + OTHERS if count]
         row(str(count), np.mean(both, axis=0), np.mean(alone, axis=0) if count else "")
 
 
@@ -137,7 +137,7 @@ def ablation():
     header("Left out", "Corpus", "Model")
     for name, patch in without.items():
         with patch:
-            results = {language: learned(language) for language in TUNED + HELD_OUT}
+            results = {language: learned(language) for language in TUNED + OTHERS}
         on_text = [scored(pud(language, TRAIN), result.corpus) for language, result in results.items()]
         on_new = [tested(result.model, pud(language, TEST)) for language, result in results.items()]
         row(name, np.mean(on_text, axis=0), np.mean(on_new, axis=0))
