@@ -16,8 +16,6 @@ from . import settings, templates
 from .draft import Draft
 from .morphology import inflection_templates
 
-_LARGEST_CHAIN = 64
-
 
 @dataclass(frozen=True, eq=False)
 class Labeller:
@@ -40,7 +38,7 @@ class Labeller:
         classifier = Classifier.train(
             *(draft.items, evidence.votes(), labels, chosen, runtime),
             stage=f"Learning {'entities' if layer == ENTITIES else layer}",
-            chain=len(labels) <= _LARGEST_CHAIN and not (layer == "xpos" and tagged),
+            chain=not (layer == "xpos" and tagged),
             schedule=settings.schedule(layer, len(draft.items), bool(evidence.sources)),
             noise=settings.noise(layer, training=True),
         )

@@ -23,7 +23,6 @@ _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "PUNCT", "SCONJ
 _RIVAL = 0.12
 _FOLDS, _FOLD_EPOCHS = 3, 3
 _SPELLING_VOTE = 1000
-_LARGEST_CHAIN = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +48,7 @@ class Tagger:
             return Classifier.train(
                 *(draft.items, votes, labels, templates.TAGS, runtime),
                 stage=stage,
-                chain=len(labels) <= _LARGEST_CHAIN,
+                chain=True,
                 among=among,
                 schedule=schedule._replace(epochs=epochs),
                 noise=settings.noise("upos", training=True),

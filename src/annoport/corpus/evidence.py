@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from ..runtime.arrays import Bools, Floats, Ints, owners, take_groups
-from .column import UNKNOWN, Column
+from .column import UNKNOWN, Column, fold
 from .corpus import NO_HEAD, Corpus
 from .layers import confidence_of, given, labels_of
 
@@ -175,3 +175,9 @@ def heads_implied_by_relations(corpus: Corpus) -> Evidence:
     heads, offsets = take_groups(corpus.sentence_offsets, corpus.sentence_of_word[others])
     words, options = np.append(roots, others[owners(offsets)]), np.append(np.zeros_like(roots), corpus.ids[heads])
     return Evidence(None, vote_matrix(words, options, 1, (len(loose), head_options(corpus))))
+
+
+def type_members(corpus: Corpus) -> tuple[Ints, Matrix]:
+    """Each word's type, in any case, and the matrix that sums rows of words into rows of types."""
+    types = corpus.form.map(fold).codes
+    return types, vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types)))

@@ -15,6 +15,7 @@ from .features import Items
 from .weights import Noise, Schedule, Table, fit, sequences_to_learn
 
 _SHARD_ITEMS = 10_000
+_LARGEST_CHAIN = 64  # A chain costs the square of its labels, so with more than these the items stand alone.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,7 @@ class Classifier:
         """Learn from the items that have votes, or from those `among` them."""
         if not labels:
             raise AnnoportError(f"{stage}: no label has any evidence; check the annotation, and any list of labels")
+        chain = chain and len(labels) <= _LARGEST_CHAIN
         among = np.ones(len(items), bool) if among is None else among
         chosen, offsets = _chosen(items, among if chain else among & votes.voted)
         shape = len(labels), len(labels) * chain

@@ -8,8 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..corpus import Corpus
-from ..corpus.column import fold
-from ..corpus.evidence import Evidence, head_options, scale_rows, vote_matrix
+from ..corpus.evidence import Evidence, head_options, scale_rows, type_members, vote_matrix
 from .trust import FARTHEST, as_offsets
 
 NAME = "examples"
@@ -20,8 +19,7 @@ def with_examples(evidence: Evidence, target: Corpus, layer: str) -> Evidence:
     own = Evidence.of_layer(target, layer)
     if not own.certain.nnz:
         return evidence
-    types = target.form.map(fold).codes
-    members = vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types)))
+    types, members = type_members(target)
     counts = members @ (own.certain if layer != "head" else as_offsets(own.certain, target))
     # Squared, the shares add up to nearly 1 only where the examples are several and agree.
     shares = scale_rows(counts, 1 / (counts.sum(axis=1) + 1))

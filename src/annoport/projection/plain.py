@@ -12,8 +12,15 @@ from operator import or_
 import numpy as np
 
 from ..corpus import NO_HEAD, Column, Corpus
-from ..corpus.column import fold
-from ..corpus.evidence import Evidence, Matrix, best_options, head_options, heads_implied_by_relations, vote_matrix
+from ..corpus.evidence import (
+    Evidence,
+    Matrix,
+    best_options,
+    head_options,
+    heads_implied_by_relations,
+    type_members,
+    vote_matrix,
+)
 from ..corpus.layers import ENTITIES, fill
 from ..corpus.spans import spans_of, tags_of
 from ..learning.trees.graph import best_tree, graph_of
@@ -69,8 +76,8 @@ def _label_votes(source: Source, target: Corpus, layer: str) -> Evidence:
 
 def _usual_options(votes: Matrix, target: Corpus) -> Ints:
     """The option that each word's type usually gets, or failing that the commonest of all."""
-    types = target.form.map(fold).codes
-    usual = best_options(vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types))) @ votes)[0][types]
+    types, members = type_members(target)
+    usual = best_options(members @ votes)[0][types]
     return np.where(usual < 0, votes.sum(axis=0).argmax(), usual)
 
 

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..corpus import Corpus
-from ..corpus.column import fold
-from ..corpus.evidence import Evidence, Matrix, scale_rows, vote_matrix
+from ..corpus.evidence import Evidence, Matrix, scale_rows, type_members, vote_matrix
 
 FARTHEST = 8
 _SHARPNESS = 4
@@ -20,8 +19,7 @@ def with_trust(evidence: Evidence, target: Corpus) -> Evidence:
         name: matrix if evidence.labels else as_offsets(matrix, target) for name, matrix in evidence.sources.items()
     }
     total: Matrix = sum(votes.values())
-    types = target.form.map(fold).codes
-    members = vote_matrix(types, np.arange(len(types)), 1, (types.max() + 1, len(types)))
+    types, members = type_members(target)
     by_type = members @ total
     elsewhere = by_type.sum(axis=1)[types] - total.sum(axis=1)
 
