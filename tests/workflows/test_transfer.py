@@ -87,6 +87,22 @@ def test_unpaired_segments_are_annotated_and_reported_as_text():
     assert not any(markup in result.report for markup in ("<script", "<b>", "<i>"))
 
 
+def test_texts_that_only_partly_overlap():
+    keys = [f"v{number}" for number in range(300)]
+    source = replace(ENGLISH, keys=keys).take_segments(np.arange(100, 300))
+    result = annoport.transfer(Text(RAW[:250], keys[:250]), source)
+    assert annoport.score("trees", TOY.take_sentences(np.arange(250)), result.corpus)["UAS"].f1 > 0.9
+    assert result.sources[0].corpus.keys == keys[100:250]
+    assert "100 of the segments" in result.report
+    assert "50 of the segments" in result.report
+
+
+def test_source_lines_opposite_blank_ones_play_no_part():
+    result = annoport.transfer([*[""] * 200, *RAW[200:]], ENGLISH, layers="tree")
+    assert len(result.sources[0].corpus) == 100
+    assert annoport.score("trees", TOY.take_sentences(np.arange(200, 300)), result.corpus)["UAS"].f1 > 0.9
+
+
 def test_what_the_linguist_knows_is_obeyed():
     gold = corpus_of(" ".join(f"{word.form}/X" for word in TOY[0]), "novel/INTJ/0/root")
     knowledge = Knowledge(

@@ -35,6 +35,7 @@ _COMPLETE = 0.95
 class Job:
     target: Target
     sources: Sequence[Source]
+    pairings: Sequence[ParallelText]  # As read, with the source segments that were then left out.
     columns: Sequence[str]
     curriculum: Curriculum
     allowed_labels: Sequence[str]
@@ -105,6 +106,7 @@ class Job:
             split_target=lambda content: reader.words(content, prepared.tokenizer),
         )
 
+        as_read, texts = texts, [parallel.without_spare_source() for parallel in texts]
         texts = [replace(parallel, source=_annotated(parallel.source, columns, runtime)) for parallel in texts]
         tags = set(allowed).intersection(UPOS_TAGS)
         if tags and "upos" in columns and not any(tags.intersection(one.source.upos.values()) for one in texts):
@@ -112,7 +114,7 @@ class Job:
         found_links = given_links or link_posteriors(texts, runtime, guidance)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
-        return cls(prepared, linked, columns, curriculum, allowed, bool(links))
+        return cls(prepared, linked, as_read, columns, curriculum, allowed, bool(links))
 
     def learn(self, runtime: Runtime) -> tuple[Model, Corpus, Projector]:
         """A model, the target as annotated by that model together with the evidence, and the source of the evidence."""

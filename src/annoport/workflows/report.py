@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from ..corpus import Corpus
+from ..corpus import Corpus, ParallelText
 from ..corpus.frame import parse_items
 from ..corpus.layers import ENTITIES, confidence_of, given, origin_mark
 from ..drawing import pair_svg
@@ -41,7 +41,7 @@ def render_report(corpus: Corpus, job: Job, projector: Projector) -> str:
         name=Path(corpus.name).name,
         corpus=corpus,
         sure=_SURE,
-        sources=[_describe_source(source, corpus, projector) for source in projector.sources],
+        sources=[_describe_source(*both, projector) for both in zip(projector.sources, job.pairings, strict=True)],
         layers=[_describe_layer(corpus, column) for column in job.columns],
         tags=_describe_tags(corpus),
         features=_describe_features(corpus),
@@ -50,13 +50,11 @@ def render_report(corpus: Corpus, job: Job, projector: Projector) -> str:
     )
 
 
-def _describe_source(source: Source, corpus: Corpus, projector: Projector) -> dict[str, Any]:
-    text = source.text
+def _describe_source(source: Source, text: ParallelText, projector: Projector) -> dict[str, Any]:
+    corpus = text.target
     unpaired_sources, unpaired_targets = text.unpaired()
-    linked = (
-        np.delete(source.matrix.sum(axis=1), take_groups(text.target.segment_word_offsets, unpaired_targets)[0]) > 0.5
-    )
-    unpaired_targets = unpaired_targets[unpaired_targets < corpus.segment_count]
+    paired_words = take_groups(corpus.segment_word_offsets, text.target_segments[text.whole])[0]
+    linked = source.matrix.sum(axis=1)[paired_words] > 0.5
     trust = [by_source[source.name] for by_source in projector.trust.values() if source.name in by_source]
     return {
         "name": source.name,
@@ -65,7 +63,7 @@ def _describe_source(source: Source, corpus: Corpus, projector: Projector) -> di
         "paired_by": text.paired_by,
         "linked": linked.mean(),
         "trust": np.mean(trust) if trust else None,
-        "unpaired": [_listed(corpus, unpaired_targets), _listed(source.corpus, unpaired_sources)],
+        "unpaired": [_listed(corpus, unpaired_targets), _listed(text.source, unpaired_sources)],
     }
 
 

@@ -11,7 +11,7 @@ from ...corpus.characters import PUNCTUATION, character_kinds
 from ...corpus.column import fold
 from ...corpus.evidence import vote_matrix
 from ...runtime import Runtime, shard_ranges
-from ...runtime.arrays import Bools, Floats, Ints, group_sums, offsets_of, owners
+from ...runtime.arrays import Bools, Floats, Ints, group_sums, offsets_of, owners, take_groups
 from ...segmentation.words import is_unspaced
 from ..source import Source
 from .articles import article_plausibility
@@ -30,6 +30,12 @@ _SOUND_PAIR = 0.6
 
 def realigned(source: Source, descriptions: Sequence[Ints], runtime: Runtime) -> Source:
     """`descriptions` each sort the target's words into a few kinds, such as word classes or endings."""
+    # Words with no translation at hand would count as words that are seldom linked.
+    paired = source.text.without_spare_target()
+    if paired is not source.text:
+        kept = take_groups(source.text.target.segment_word_offsets, source.text.target_segments[paired.whole])[0]
+        inner = realigned(replace(source, text=paired), [kinds[kept] for kinds in descriptions], runtime)
+        return replace(source, links=inner.links)
     text, first = source.text, source.links
     if not len(first.weight):
         return source
