@@ -1,0 +1,1 @@
+"""Phrase-based translation: phrases, language models, the decoder, tuning, senses and names."""

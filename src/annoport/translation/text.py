@@ -1,0 +1,112 @@
+"""Text as the translator sees it: numbered words in sentences, and the links between two such texts."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..alignment.linksets import take_pairs
+from ..corpus import Column, Links
+from ..formats.model_file import require
+from ..runtime.arrays import Bools, Ints, take_groups
+
+UNSEEN, START, END = range(3)
+# The spaces keep these apart from any word of a text.
+RESERVED = (" <unk>", " <s>", " </s>")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Vocabulary:
+    """The words of one language, numbered. The first three are `UNSEEN`, `START` and `END`."""
+
+    words: Sequence[str]
+
+    @classmethod
+    def of(cls, words: Iterable[str]) -> "Vocabulary":
+        return cls(list(dict.fromkeys([*RESERVED, *words])))
+
+    @classmethod
+    def restore(cls, words: list[str]) -> "Vocabulary":
+        require(tuple(words[:3]) == RESERVED and set(map(type, words)) == {str}, "a vocabulary is malformed")
+        return cls(words)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    def ids(self, column: Column) -> Ints:
+        index = self.index
+        return column.per_word(lambda word: index.get(word, UNSEEN), np.int32)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sentences:
+    """Sentence `s` is `ids[offsets[s]:offsets[s + 1]]`."""
+
+    ids: Ints  # int32
+    offsets: Ints  # int64
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, sentence: int) -> Ints:
+        return self.ids[self.offsets[sentence] : self.offsets[sentence + 1]]
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.offsets)
+
+    def take(self, sentences: Ints) -> "Sentences":
+        items, offsets = take_groups(self.offsets, sentences)
+        return Sentences(self.ids[items], offsets)
+
+    def followed_by(self, other: "Sentences") -> "Sentences":
+        return Sentences(np.append(self.ids, other.ids), np.append(self.offsets, other.offsets[1:] + len(self.ids)))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Source(Sentences):
+    """Source sentences in units: words in lower case, or their pieces. `ids` and `offsets` count units."""
+
+    units: Column  # Each unit's spelling, also where its id is `UNSEEN`. An affix has a `+` on its inner side.
+    word_of: Ints  # For each unit, its word's index in `words`.
+    words: Column  # As written. `take` leaves this whole, so reach it through `word_of`.
+    spaced: Bools  # For each of `words`, whether a space follows.
+
+    def take(self, sentences: Ints) -> "Source":
+        items, offsets = take_groups(self.offsets, sentences)
+        return replace(
+            self, ids=self.ids[items], offsets=offsets, units=self.units.take(items), word_of=self.word_of[items]
+        )
+
+    def spelled(self, sentence: int) -> list[str]:
+        """A sentence's units."""
+        return [self.units[unit] for unit in range(self.offsets[sentence], self.offsets[sentence + 1])]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class AlignedText:
+    """Sentence pairs. The target is truecased, and links count source units and target words within a sentence."""
+
+    source: Source
+    target: Sentences
+    links: Links
+    source_vocabulary: Vocabulary
+    target_vocabulary: Vocabulary
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def take(self, pairs: Ints) -> "AlignedText":
+        source, target = self.source.take(pairs), self.target.take(pairs)
+        return replace(self, source=source, target=target, links=take_pairs(self.links, pairs))
+
+    @cached_property
+    def linked(self) -> tuple[Ints, Ints]:
+        """For each link, its index in `source.ids` and in `target.ids`."""
+        pair = self.links.pair_of_link()
+        return self.source.offsets[pair] + self.links.source, self.target.offsets[pair] + self.links.target
