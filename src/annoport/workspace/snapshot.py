@@ -1,0 +1,75 @@
+"""A corpus as arrays on disk, which loads some twenty times as fast as its CoNLL-U."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from .. import formats
+from ..corpus import Column, Corpus, Frame, Multiword
+from ..corpus.corpus import STRING_COLUMNS
+from ..formats.model_file import State, read_model, write_model
+from ..runtime import InputError
+
+VERSION = 1
+_KIND = "corpus"
+
+
+def corpus_state(corpus: Corpus) -> State:
+    return {
+        "columns": {name: _column_state(getattr(corpus, name)) for name in STRING_COLUMNS},
+        "attributes": {name: _column_state(column) for name, column in corpus.attributes.items()},
+        "head": corpus.head.astype(np.min_scalar_type(-corpus.head.max(initial=0) - 1)),
+        "sentence_offsets": corpus.sentence_offsets,
+        "segment_offsets": corpus.segment_offsets,
+        "frames": list(corpus.frames),
+        "keys": corpus.keys and list(corpus.keys),
+    }
+
+
+def corpus_from_state(state: State, name: str) -> Corpus:
+    columns: State = {column: _column(*stored) for column, stored in state["columns"].items()}
+    return Corpus(
+        **columns,
+        head=state["head"].astype(np.int32),
+        sentence_offsets=state["sentence_offsets"],
+        segment_offsets=state["segment_offsets"],
+        frames=[
+            Frame(tuple(comments), tuple(Multiword(*token) for token in tokens), tuple(map(tuple, empty)), line)
+            for comments, tokens, empty, line in state["frames"]
+        ],
+        keys=state["keys"],
+        attributes={attribute: _column(*stored) for attribute, stored in state["attributes"].items()},
+        name=name,
+    )
+
+
+def write_snapshot(path: Path, corpus: Corpus, checksum: str) -> None:
+    """`checksum` is that of the file which the corpus stands for."""
+    write_model(path, _KIND, VERSION, {"of": checksum, "corpus": corpus_state(corpus)})
+
+
+def read_through_snapshot(file: Path, checksum: str, snapshot: Path, encoding: str = "utf-8") -> Corpus:
+    """The corpus in `file`. A snapshot that is missing, damaged or out of date is made anew, where that is allowed."""
+    with suppress(InputError):
+        state = read_model(snapshot, _KIND, VERSION, dict)
+        if state["of"] == checksum:
+            return corpus_from_state(state["corpus"], str(file))
+    corpus = formats.read(file, format="conllu", encoding=encoding)
+    assert isinstance(corpus, Corpus)
+    # With its marks in it, nearly every word's MISC is a string of its own, and each use would go through them all.
+    marks = [name for name in corpus.misc_names() if name.endswith(("Conf", "From"))]
+    corpus = corpus.with_attributes({name: corpus.attribute(name) for name in marks})
+    corpus = replace(corpus, misc=corpus.misc.compact())
+    with suppress(InputError):
+        write_snapshot(snapshot, corpus, checksum)
+    return corpus
+
+
+def _column_state(column: Column) -> list[object]:
+    return [column.codes.astype(np.min_scalar_type(len(column.table))), list(column.table)]
+
+
+def _column(codes: np.ndarray, table: list[str]) -> Column:
+    return Column(codes.astype(np.int32), table)
