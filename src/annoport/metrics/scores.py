@@ -54,6 +54,7 @@ class Scores(Mapping[str, Score]):
 
     rows: Mapping[str, Score]
     calibration: Mapping[str, Calibration] = field(default_factory=dict)
+    baselines: Mapping[str, Score] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Score:
         return self.rows[name]
@@ -66,6 +67,8 @@ class Scores(Mapping[str, Score]):
 
     def as_dict(self) -> dict[str, Any]:
         rows: dict[str, Any] = {name: score.as_dict() for name, score in self.items()}
+        if self.baselines:
+            rows["baselines"] = {name: score.as_dict() for name, score in self.baselines.items()}
         if self.calibration:
             rows["calibration"] = {layer: asdict(calibration) for layer, calibration in self.calibration.items()}
         return rows

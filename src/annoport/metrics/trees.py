@@ -91,7 +91,19 @@ def score_trees(gold: Corpus, system: Corpus, seed: int = 0) -> Scores:
         judged = given(gold, layer)[ours]
         if found := calibration_of(confidence_of(system, layer)[theirs[judged]], correct[judged]):
             calibration[layer] = found
-    return Scores(rows, calibration)
+    return Scores(rows, calibration, _branching_baselines(gold, bootstrap))
+
+
+def _branching_baselines(gold: Corpus, bootstrap: Bootstrap) -> dict[str, Score]:
+    """The UAS of chains over the gold's words. A left-branching chain hangs each word on the next one."""
+    attached = gold.sentence_of_word[given(gold, "head")]
+    is_last = np.append(gold.ids[1:] == 1, True)
+    chains = {"Left-branching": np.where(is_last, 0, gold.ids + 1), "Right-branching": gold.ids - 1}
+    return {
+        name: Score.of_items(gold.sentence_of_word[gold.head == heads], attached, attached, bootstrap)
+        for name, heads in chains.items()
+        if attached.size
+    }
 
 
 def _scored_features(feats: str) -> str:

@@ -1,64 +1,126 @@
-"""Scoring a system's output against gold annotation."""
+"""Scoring a system's output against gold annotation or reference translations."""
 
 import os
-from typing import Literal, TypeAlias, overload
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Literal, TypeAlias, TypedDict, Unpack, overload
 
 from .. import formats
-from ..corpus import Corpus, Links
-from ..formats import pharaoh
-from ..metrics import LinkScores, Scores, score_entities, score_features, score_links, score_trees
-from ..runtime import AnnoportError, InputError, PathLike
+from .. import metrics as scorers
+from ..corpus import Corpus, Links, Text
+from ..formats import pharaoh, plain
+from ..metrics import LinkScores, Scores, TagScores, TranslationScores
+from ..runtime import AnnoportError, InputError
+from ..runtime.errors import excerpt
 from ..runtime.files import STANDARD_INPUT, display_name
+from .inputs import Reader, TextLike, listed
 
-Scored: TypeAlias = PathLike | Corpus | Links
-"""A file name, or something already read."""
+Scored: TypeAlias = TextLike | Links
+"""A file name, or something already read. Translations may be a list of strings."""
 
-_CORPUS_SCORERS = {"trees": score_trees, "entities": score_entities, "features": score_features}
+_OPTIONS_OF_KIND = {
+    "links": (),
+    "trees": (),
+    "entities": (),
+    "features": (),
+    "arguments": ("relations",),
+    "number": (),
+    "tags": ("column",),
+    "translation": ("references", "baseline", "metrics", "lowercase", "tokenizer", "stemmer"),
+}
+
+
+class Options(TypedDict, total=False):
+    format: str | None
+    encoding: str
+    seed: int
+    relations: Sequence[str] | None  # For `arguments`: the relations that make one.
+    column: str | None  # For `tags`: where the induced ones stand, `xpos` or `upos`.
+    references: Sequence[TextLike] | None  # For `translation`, like the rest: further ones, besides the gold.
+    baseline: TextLike | None
+    metrics: Sequence[str] | None
+    lowercase: bool
+    tokenizer: str | None
+    stemmer: str | None
 
 
 @overload
-def score(
-    kind: Literal["links"],
-    gold: Scored,
-    system: Scored,
-    *,
-    format: str | None = ...,
-    encoding: str = ...,
-    seed: int = ...,
-) -> LinkScores: ...
+def score(kind: Literal["links"], gold: Scored, system: Scored, **options: Unpack[Options]) -> LinkScores: ...
+@overload
+def score(kind: Literal["tags"], gold: Scored, system: Scored, **options: Unpack[Options]) -> TagScores: ...
 @overload
 def score(
-    kind: Literal["trees", "entities", "features"],
+    kind: Literal["translation"], gold: Scored, system: Scored, **options: Unpack[Options]
+) -> TranslationScores: ...
+@overload
+def score(
+    kind: Literal["trees", "entities", "features", "arguments", "number"],
     gold: Scored,
     system: Scored,
-    *,
-    format: str | None = ...,
-    encoding: str = ...,
-    seed: int = ...,
+    **options: Unpack[Options],
 ) -> Scores: ...
 @overload
 def score(
-    kind: str, gold: Scored, system: Scored, *, format: str | None = ..., encoding: str = ..., seed: int = ...
-) -> Scores | LinkScores: ...
+    kind: str, gold: Scored, system: Scored, **options: Unpack[Options]
+) -> Scores | LinkScores | TagScores | TranslationScores: ...
 def score(
-    kind: str, gold: Scored, system: Scored, *, format: str | None = None, encoding: str = "utf-8", seed: int = 0
-) -> Scores | LinkScores:
-    """Score `links`, `trees`, `entities` or `features`. Figures are fractions; `seed` draws their intervals.
+    kind: str, gold: Scored, system: Scored, **options: Unpack[Options]
+) -> Scores | LinkScores | TagScores | TranslationScores:
+    """Score `links`, `trees`, `entities`, `features`, `arguments`, `number`, `tags` or `translation`.
 
-    A corpus file is CoNLL-U unless its extension or `format` says otherwise.
+    Figures are fractions, except those of a translation; `seed` draws their intervals. A corpus file is CoNLL-U
+    unless its extension or `format` says otherwise.
     """
-    if kind != "links" and kind not in _CORPUS_SCORERS:
-        raise AnnoportError(f"{kind!r} is not a kind of score; choose from links, {', '.join(_CORPUS_SCORERS)}")
-    if gold == system == STANDARD_INPUT:
-        raise AnnoportError("only one of the two files can be standard input; name the other")
+    if kind not in _OPTIONS_OF_KIND:
+        raise AnnoportError(f"{kind!r} is not a kind of score; choose from {', '.join(_OPTIONS_OF_KIND)}")
+    reader, seed = Reader(options.pop("format", None), options.pop("encoding", "utf-8")), options.pop("seed", 0)
+    own: dict[str, Any] = {name: value for name, value in options.items() if value is not None and value is not False}
+    if foreign := [name for name in own if name not in _OPTIONS_OF_KIND[kind]]:
+        raise AnnoportError(f"`score {kind}` takes no {foreign[0]}; leave that option out")
+    if "relations" in own:
+        own["relations"] = listed(own["relations"])
+    others = listed(own.pop("references", []))
+    if [gold, system, *others, own.get("baseline")].count(STANDARD_INPUT) > 1:
+        raise AnnoportError("only one of the files can be standard input; name the others")
+    if kind == "translation":
+        return _score_translation([gold, *others], system, reader, seed, own)
     if kind == "links":
-        (expected, gold_name), (found, name) = (
-            _links(gold, "the gold", encoding),
-            _links(system, "the system", encoding),
-        )
-        return score_links(expected, found, seed, (gold_name, name))
-    ours, theirs = _corpus(gold, "the gold", format, encoding), _corpus(system, "the system", format, encoding)
-    return _CORPUS_SCORERS[kind](ours, theirs, seed)
+        expected, gold_name = _links(gold, "the gold", reader.encoding)
+        found, name = _links(system, "the system", reader.encoding)
+        return scorers.score_links(expected, found, seed, (gold_name, name))
+    ours, theirs = _corpus(gold, "the gold", reader), _corpus(system, "the system", reader)
+    return getattr(scorers, f"score_{kind}")(ours, theirs, seed, **own)
+
+
+def _score_translation(
+    references: list[Scored], system: Scored, reader: Reader, seed: int, options: dict[str, Any]
+) -> TranslationScores:
+    def read(text: Scored, name: str) -> Text:
+        if isinstance(text, Links):
+            raise InputError(name, "must be a list of strings, or the name of a text file")
+        content = reader.read(text, name)
+        return content if isinstance(content, Text) else replace(plain.text_of(content), keys=None)
+
+    first = read(references[0], "the reference")
+    texts = [first, *(_in_step(read(text, "a further reference"), first) for text in references[1:])]
+    if "baseline" in options:
+        options["baseline"] = _in_step(read(options["baseline"], "the baseline"), first)
+    if "metrics" in options:
+        options["metrics"] = listed(options["metrics"])
+    return scorers.score_translation(texts, _in_step(read(system, "the system"), first), seed, **options)
+
+
+def _in_step(text: Text, reference: Text) -> Text:
+    """The text's segments in the order of the reference's keys, or else without surplus blank lines at the end."""
+    if text.keys and reference.keys:
+        segment_of = dict(zip(text.keys, text.segments, strict=True))
+        if missing := [key for key in reference.keys if key not in segment_of]:
+            raise InputError(text.name, f"lacks the key {excerpt(missing[0])} of {reference.name}; give it a line")
+        return Text([segment_of[key] for key in reference.keys], reference.keys, text.name)
+    shared = min(len(text), len(reference))
+    if any(segment.strip() for segment in (*text.segments[shared:], *reference.segments[shared:])):
+        return text
+    return Text([*text.segments[:shared], *reference.segments[shared:]], name=text.name)
 
 
 def _links(links: Scored, name: str, encoding: str) -> tuple[Links, str]:
@@ -69,9 +131,10 @@ def _links(links: Scored, name: str, encoding: str) -> tuple[Links, str]:
     return links, name
 
 
-def _corpus(corpus: Scored, name: str, format: str | None, encoding: str) -> Corpus:
+def _corpus(corpus: Scored, name: str, reader: Reader) -> Corpus:
     if isinstance(corpus, str | os.PathLike):
-        content = formats.read(corpus, format=formats.format_of(corpus, format, "conllu"), encoding=encoding)
+        format = formats.format_of(corpus, reader.format, "conllu")
+        content = formats.read(corpus, format=format, encoding=reader.encoding)
         if not isinstance(content, Corpus):
             raise InputError(content.name, "is plain text by its name; give an annotated file, or use --format")
         return content
