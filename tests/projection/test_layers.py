@@ -5,7 +5,7 @@ from support import all_trees, bare, corpus_of
 from annoport.corpus import Links
 from annoport.corpus.evidence import best_options
 from annoport.pairing import pair
-from annoport.projection import Projector, Source, project_plainly, propose_splits
+from annoport.projection import Projector, Rules, Source, project_plainly, propose_splits
 from annoport.projection.entities import entity_evidence
 from annoport.projection.trees import head_evidence
 
@@ -46,17 +46,17 @@ def test_consensus_leaves_disputed_and_unlinked_words_open_and_direct_does_not()
         source_of(corpus_of("x/NOUN/2/nsubj y/VERB/0/root z/ADJ/1/amod"), target, links, "de"),
     ]
     layers = ["upos", "head", "deprel"]
-    agreed = project_plainly(sources, target, layers, consensus=True)
+    agreed = project_plainly(sources, target, layers, Rules(), consensus=True)
     expected = [("NOUN", 2, "nsubj"), ("VERB", 0, "root"), (None, None, None), (None, None, None)]
     assert [(word.upos, word.head, word.deprel) for word in agreed[0]] == expected
     assert agreed[0][3].misc == {}
-    direct = project_plainly(sources[:1], target, layers, consensus=False)
+    direct = project_plainly(sources[:1], target, layers, Rules(), consensus=False)
     assert [(word.head, word.deprel) for word in direct[0]] == [(2, "nsubj"), (0, "root"), (2, "obj"), (3, "dep")]
 
 
 def test_direct_projection_climbs_to_the_nearest_linked_ancestor():
     source, target = corpus_of("eat/VERB/0/root lots/NOUN/1/obj rice/NOUN/2/nmod"), corpus_of("a b")
-    found = project_plainly([source_of(source, target, [[(0, 1), (2, 0)]])], target, ["head"], consensus=False)
+    found = project_plainly([source_of(source, target, [[(0, 1), (2, 0)]])], target, ["head"], Rules(), consensus=False)
     assert found.head.tolist() == [2, 0]
     assert all_trees(found)
 

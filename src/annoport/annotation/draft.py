@@ -1,7 +1,8 @@
 """A corpus on its way through the layers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,22 @@ from ..learning.features import Items
 from ..runtime.arrays import Floats, Ints
 
 
+class Belief(NamedTuple):
+    options: Sequence[str] | Ints  # Labels, or each word's heads.
+    probabilities: Floats  # [words, options]
+
+
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """`items` holds the atoms of all layers done so far."""
+    """`items` holds the atoms of all layers done so far.
+
+    `beliefs` holds their probabilities, by layer, if it is not None: they are large, and few models want them.
+    """
 
     corpus: Corpus
     items: Items
     witness: Witness
+    beliefs: Mapping[str, Belief] | None = None
 
     def evidence(self, layer: str) -> Evidence:
         """The corpus's own values, which are binding, with whatever the witness says."""
@@ -45,7 +55,13 @@ class Draft:
         best = probabilities.argmax(axis=1)
         origins = evidence.origins(best) if evidence is not None and evidence.sources else None
         confidence = calibrate(probabilities[np.arange(len(best)), best])
-        return self.filled(layer, Column.of_labels(best, labels), confidence, origins)
+        draft = self.believing(layer, labels, probabilities)
+        return draft.filled(layer, Column.of_labels(best, labels), confidence, origins)
+
+    def believing(self, layer: str, options: Sequence[str] | Ints, probabilities: Floats) -> "Draft":
+        if self.beliefs is None:
+            return self
+        return replace(self, beliefs={**self.beliefs, layer: Belief(options, probabilities.astype(np.float16))})
 
     def knowing(self, atoms: dict[str, Ints], positions: dict[str, Ints] | None = None) -> "Draft":
         return replace(self, items=self.items.extended(atoms, positions))

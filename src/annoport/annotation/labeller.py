@@ -22,6 +22,10 @@ class Labeller:
     layer: str
     classifier: Classifier
 
+    @property
+    def columns(self) -> Sequence[str]:
+        return [self.layer]
+
     @classmethod
     def train(cls, draft: Draft, layer: str, runtime: Runtime) -> "Labeller | None":
         evidence, atoms = draft.evidence(layer), draft.items.atoms

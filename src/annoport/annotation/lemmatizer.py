@@ -52,6 +52,8 @@ class Lemmatizer:
     edits: Sequence[_Edit]
     usual_edits: Mapping[str, Sequence[tuple[int, float]]]  # For each context of `_contexts`: edits and their shares.
 
+    columns = ("lemma",)
+
     @classmethod
     def train(cls, draft: Draft) -> "Lemmatizer":
         evidence = draft.evidence("lemma")

@@ -6,13 +6,16 @@ from importlib import resources
 from typing import Protocol
 
 from ..corpus import Column, Corpus
+from ..corpus.layers import ARGUMENTS
 from ..corpus.witness import Witness
 from ..formats.model_file import State, read_model, write_model
 from ..runtime import PathLike, Runtime
+from .arguments import Arguments
 from .draft import Draft
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
 from .morphology import Morphology
+from .number import NumberClues
 from .parser import Parser
 from .structure import check_given_heads, check_lengths
 from .tagger import Tagger, with_tag_atoms
@@ -26,12 +29,23 @@ _KIND = "annotation"
 
 
 class Component(Protocol):
+    @property
+    def columns(self) -> Sequence[str]: ...
+
     def apply(self, draft: Draft, runtime: Runtime) -> Draft: ...
 
     def state(self) -> State: ...
 
 
-_COMPONENTS = {"tagger": Tagger, "parser": Parser, "features": Morphology, "labels": Labeller, "lemmas": Lemmatizer}
+_COMPONENTS = {
+    "tagger": Tagger,
+    "parser": Parser,
+    "arguments": Arguments,
+    "number clues": NumberClues,
+    "features": Morphology,
+    "labels": Labeller,
+    "lemmas": Lemmatizer,
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,12 +60,7 @@ class Model:
     @property
     def columns(self) -> list[str]:
         """The CoNLL-U columns and MISC items that the model fills."""
-        names = {Tagger: ["upos"], Parser: ["head", "deprel"], Morphology: ["feats"], Lemmatizer: ["lemma"]}
-        return [
-            column
-            for part in self.components
-            for column in ([part.layer] if isinstance(part, Labeller) else names[type(part)])
-        ]
+        return [column for part in self.components for column in part.columns]
 
     @classmethod
     def load(cls, path: PathLike) -> "Model":
@@ -82,7 +91,7 @@ class Model:
         if "head" in self.columns:
             check_lengths(corpus)
             check_given_heads(corpus)
-        draft = first_draft(corpus, self.vocabulary, witness or Witness())
+        draft = first_draft(corpus, self.vocabulary, witness or Witness(), keep_beliefs=ARGUMENTS in self.columns)
         with runtime.stage("Annotating", len(self.components)) as advance:
             for component in self.components:
                 draft = component.apply(draft, runtime)
@@ -90,8 +99,10 @@ class Model:
         return draft.corpus
 
 
-def first_draft(corpus: Corpus, vocabulary: Vocabulary, witness: Witness, disguise: float = 1.0) -> Draft:
+def first_draft(
+    corpus: Corpus, vocabulary: Vocabulary, witness: Witness, disguise: float = 1.0, *, keep_beliefs: bool = False
+) -> Draft:
     """Word classes stand in for tags until a tagger, if there is one, replaces them."""
     items = vocabulary.describe(corpus, disguise)
     classes = Column.of_labels(items.atoms["class"], WORD_CLASS_TAGS)
-    return with_tag_atoms(Draft(corpus, items, witness), classes)
+    return with_tag_atoms(Draft(corpus, items, witness, {} if keep_beliefs else None), classes)

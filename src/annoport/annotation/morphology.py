@@ -30,10 +30,14 @@ class _Feature(NamedTuple):
 class Morphology:
     features: Mapping[str, _Feature]
 
+    columns = ("feats",)
+
     @classmethod
-    def train(cls, draft: Draft, layers: Sequence[str], runtime: Runtime) -> "Morphology":
+    def train(
+        cls, draft: Draft, layers: Sequence[str], own_templates: Mapping[str, Sequence[str]], runtime: Runtime
+    ) -> "Morphology":
         tags, tag_of_word = np.unique(draft.items.atoms["tag"], return_inverse=True)
-        chosen_templates = inflection_templates(draft)
+        usual_templates = inflection_templates(draft)
 
         def learn(layer: str) -> _Feature | None:
             evidence = draft.evidence(layer)
@@ -45,7 +49,7 @@ class Morphology:
             if not takes.any():
                 return None
             classifier = Classifier.train(
-                *(draft.items, votes, labels, chosen_templates, runtime),
+                *(draft.items, votes, labels, own_templates.get(layer, usual_templates), runtime),
                 stage=f"Learning {layer.removeprefix(FEATURE)}",
                 among=takes[tag_of_word],
                 schedule=settings.schedule("feats", len(draft.items), bool(evidence.sources)),

@@ -42,6 +42,8 @@ class Parser:
     head_calibration: Sequence[float]
     relation_calibration: Sequence[float]  # Over the relation's probability, and its head's confidence.
 
+    columns = ("head", "deprel")
+
     @classmethod
     def train(cls, draft: Draft, tags: Sequence[str], runtime: Runtime) -> tuple["Parser", Draft]:
         evidence = _head_evidence(draft)
@@ -97,8 +99,9 @@ class Parser:
         words = _tree_input(draft, self.tags)
         if (draft.corpus.head == NO_HEAD).any():
             noise = settings.noise("head", training=False)
-            heads, confidence = self.heads.parse(words, evidence.votes(), runtime, noise=noise, stage="Parsing")
-            confidence = calibrated(self.head_calibration, confidence)
+            options, chances = self.heads.parse(words, evidence.votes(), runtime, noise=noise, stage="Parsing")
+            draft = draft.believing("head", options, chances)
+            heads, confidence = options[:, 0], calibrated(self.head_calibration, chances[:, 0])
             draft = draft.filled("head", heads, confidence, evidence.origins(heads) if evidence.sources else None)
         classes, chosen = words.classes, self.heads.templates
         minor = np.isin(classes, chosen.minor) | (draft.items.atoms["tag"] == hash_strings(["PUNCT"]))

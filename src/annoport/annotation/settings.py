@@ -4,8 +4,8 @@
 learner that can memorize it cannot correct it.
 """
 
-from ..corpus.layers import ENTITIES
-from ..learning.weights import Noise, Schedule
+from ..corpus.layers import ARGUMENTS, ENTITIES
+from ..learning.weights import Noise, Prior, Schedule
 
 _GOLD = {"head": Schedule(3, 0.045, 0.1), "": Schedule(5, 0.1, 0.2)}
 _SOFT = {"head": Schedule(2, 0.04, 0.3), "upos": Schedule(4, 0.06, 0.3), "": Schedule(6, 0.06, 0.3)}
@@ -19,8 +19,12 @@ _NOISE = {
     "head": (Noise(0.2, 0.5), Noise(0.2, 1.0)),
     "deprel": (Noise(0.15, 1.0), Noise(0.05, 1.0)),
     ENTITIES: (Noise(0.03, 1.0), Noise(0.02, 1.0)),
+    ARGUMENTS: (Noise(0.1, 1.0), Noise(0.1, 1.0)),
     "": (Noise(0.05, 1.0), Noise(0.05, 1.0)),
 }
+
+ARGUMENT_PRIOR = Prior(1.0, 0)
+PARSER_TRUST = 2.0  # Its votes on arguments, against one source's.
 
 # For gold and for soft evidence. `scripts/fit_calibration.py` fits these.
 _CALIBRATION = {

@@ -43,11 +43,11 @@ def with_tree_atoms(draft: Draft, classes: Ints, marking: Bools, minor: Bools) -
     positions = {
         "head": head,
         "grand": np.where(attached, head[head], -1),
-        "mark": _child(head, marking),
-        "lastmark": _child(head, marking, last=True),
-        "headmark": np.where(attached, _child(head, marking, last=True)[head], -1),
-        "first": _child(head, attached),
-        "last": _child(head, attached, last=True),
+        "mark": child(head, marking),
+        "lastmark": child(head, marking, last=True),
+        "headmark": np.where(attached, child(head, marking, last=True)[head], -1),
+        "first": child(head, attached),
+        "last": child(head, attached, last=True),
         "before": before,
         "after": after,
         "prehead": np.where(attached & (corpus.head > 1), head - 1, -1),
@@ -58,16 +58,16 @@ def with_tree_atoms(draft: Draft, classes: Ints, marking: Bools, minor: Bools) -
 def with_relation_atoms(draft: Draft) -> Draft:
     relations, head = draft.corpus.deprel, draft.corpus.head_words()
     base = relations.map(base_relation)
-    subject = _child(head, base.isin("nsubj", "expl"))
+    subject = child(head, base.isin("nsubj", "expl"))
     positions = {
         "subject": subject,
         "headsubject": np.where(head >= 0, subject[head], -1),
-        "auxiliary": _child(head, base.isin("aux", "cop"), last=True),
+        "auxiliary": child(head, base.isin("aux", "cop"), last=True),
     }
     return draft.knowing({"relation": hash_column(relations)}, positions)
 
 
-def _child(head: Ints, chosen: Bools, last: bool = False) -> Ints:
+def child(head: Ints, chosen: Bools, last: bool = False) -> Ints:
     """Each word's first or last dependent among those chosen, or -1."""
     words = np.flatnonzero(chosen & (head >= 0))
     found = np.full(len(head), -1 if last else len(head))

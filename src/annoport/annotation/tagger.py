@@ -32,6 +32,8 @@ class Tagger:
     by_spelling: bool  # Whether digits and punctuation marks are tagged by what they are.
     calibration: Sequence[float]
 
+    columns = ("upos",)
+
     @classmethod
     def train(
         cls, draft: Draft, word_tags: Mapping[str, Sequence[str]], runtime: Runtime, *, with_mistakes: bool

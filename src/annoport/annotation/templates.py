@@ -1,11 +1,11 @@
 """The features of each layer. A model stores the templates that it was trained with, so these may change."""
 
 
-def _listed(text: str) -> list[str]:
+def listed(text: str) -> list[str]:
     return [template.strip() for template in text.replace("\n", ",").split(",") if template.strip()]
 
 
-TAGS = _listed("""
+TAGS = listed("""
     base, base added, baseclass added, baseclass added class@1
     first shape, form, form shape first, stem, ending, beginning, ending shape, length shape, capitals shape first
     suffix1, suffix2, suffix3, suffix4, prefix1, prefix2, prefix3, prefix4, class, subclass, form@-1, form@1, form@-2
@@ -16,12 +16,12 @@ TAGS = _listed("""
 """)
 
 TREES = (
-    _listed("""
+    listed("""
         tag | tag | distance, tag | tag | rivals, tag | tag | landmarks, fine | tag | direction, tag | fine | distance
         tag@-1 tag | tag | direction, tag tag@1 | tag | direction, tag | tag@-1 tag | direction
         tag | tag tag@1 | direction, form | tag | direction, tag | form | direction
     """),
-    _listed("""
+    listed("""
         tag | tag | distance, tag | tag | rivals, tag | tag | landmarks, tag | | distance, | tag | distance
         tag | tag | direction, | tag | landmarks, tag | | landmarks, tag | fine | rivals, fine | tag | rivals
         fine | fine | direction, fine | tag | distance, tag | fine | distance, tag | fine | landmarks
@@ -41,7 +41,7 @@ TREES = (
         suffix2 tag | suffix2 tag | direction, shape tag | shape tag | distance, tag rival | tag | direction
         tag | tag rival | direction, tag rival | tag rival | distance
     """),
-    _listed("""
+    listed("""
         tag | tag | tag | grandparent, | tag | tag | grandparent, tag | fine | tag | grandparent
         tag | tag | fine | grandparent, fine | tag | tag | grandparent, tag | tag | tag | child
         tag | tag | fine | child, stem | | fine | child, fine | tag | fine | child, tag | | fine | child
@@ -57,7 +57,7 @@ TREES = (
     """),
 )
 
-RELATIONS = _listed("""
+RELATIONS = listed("""
     tag side, tag tag@head side, tag tag@head distance, fine tag@head side, tag fine@head side, fine fine@head side
     form side, form tag@head, stem@head tag side, stem@head fine side, stem stem@head, form@head fine@mark side
     suffix2 tag tag@head side, suffix3 tag@head, shape shape@head tag tag@head side, subclass tag@head side
@@ -73,29 +73,29 @@ RELATIONS = _listed("""
 """)
 
 # For morphological features and fine tags, which come after the tree.
-INFLECTION = _listed("""
+INFLECTION = listed("""
     tag, tag form, tag ending, tag suffix1, tag suffix2, tag suffix3, tag suffix4, tag prefix2, tag prefix3
     tag subclass, tag shape, tag fine@-1, tag fine@1, tag fine@-2, fine fine@-1, tag suffix2@-1, tag suffix2@1
 """)
-AGREEMENT = _listed("""
+AGREEMENT = listed("""
     tag relation, fine relation, tag relation fine@head, tag relation suffix2@head, tag fine@first, tag fine@mark
     fine fine@headmark, fine kinds, fine kinds@head relation, tag fine@subject, fine fine@subject, tag fine@auxiliary
     fine fine@auxiliary, fine relation fine@headsubject, tag suffix2@first
 """)
 
 # For entities, and any other label that a user names.
-SPANS = _listed("""
+SPANS = listed("""
     first shape, form, form shape, stem, capitals shape first, suffix2 shape, suffix3 shape, suffix4, prefix3 shape
     prefix4, prefix1, suffix1, subclass shape, class shape, shape@-1 shape shape@1, shape@-2 shape@-1 shape
     length shape, form@-1 shape, form@1 shape, form@-2 shape, form@2 shape, form@-1 form, form form@1
     subclass@-1 shape, subclass@1 shape, capitals@-1 capitals shape, capitals capitals@1 shape, suffix1@1
 """)
-SPANS_WITH_TAGS = _listed("tag shape, tag@-1 tag, tag tag@1, tag@-1 tag tag@1, tag rival, fine@-1 tag, tag fine@1")
-SPANS_WITH_TREES = _listed("""
+SPANS_WITH_TAGS = listed("tag shape, tag@-1 tag, tag tag@1, tag@-1 tag tag@1, tag rival, fine@-1 tag, tag fine@1")
+SPANS_WITH_TREES = listed("""
     tag relation, tag relation stem@head, tag fine@mark, tag relation fine@headmark, tag relation side shape@head
 """)
 
-TOKENS = _listed("""
+TOKENS = listed("""
     rule kind kind@1, char, char@1, char@-1, char@2, char char@1, char@-1 char, char@1 char@2, char@-1 char@1
     char char@1 char@2, char@-1 char char@1, char@1 char@2 char@3, char char@1 char@2 char@3 char@4, rule char
     rule char@1, kind@-1 kind kind@1 kind@2, kind char@1 kind@2, kind@-1 char kind@1, rule@-1 rule rule@1 kind
@@ -103,7 +103,7 @@ TOKENS = _listed("""
     rule size size@1 char, rule size size@1 char@1, rule size size@1 kind kind@1
 """)
 
-SENTENCES = _listed("""
+SENTENCES = listed("""
     likely, form, form shape@1, shape@-1 form shape@1, form@-1 form, form@1, form form@1, likely shape@1 shape@2
     length@-1 shape@-1 form, likely form@-1, likely shape@-1 shape, suffix2, shape@1 form@2
 """)

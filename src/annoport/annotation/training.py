@@ -1,22 +1,36 @@
 """Training a model, layer by layer, on whatever evidence there is."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from ..corpus import Corpus
-from ..corpus.evidence import Evidence
-from ..corpus.layers import COLUMN_LAYERS, ENTITIES, FEATURE, confidence_of, erase, feature_layers, given
+from ..corpus.arguments import ARGUMENT_RELATIONS, PairVotes, stated_pairs
+from ..corpus.evidence import INPUT, Evidence
+from ..corpus.layers import (
+    ARGUMENTS,
+    COLUMN_LAYERS,
+    ENTITIES,
+    FEATURE,
+    NUMBER,
+    confidence_of,
+    feature_layers,
+    given,
+    without_drafts,
+)
 from ..corpus.witness import Witness
+from ..learning.weights import Prior
 from ..runtime import Runtime
 from . import settings
+from .arguments import Arguments
 from .draft import Draft
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
 from .model import WORD_CLASS_TAGS, Component, first_draft
 from .morphology import Morphology
+from .number import NumberClues, number_templates
 from .parser import Parser
 from .structure import check_lengths
 from .tagger import Tagger
@@ -25,11 +39,15 @@ from .vocabulary import Vocabulary
 
 @dataclass(frozen=True)
 class Curriculum:
-    """What to learn besides the CoNLL-U columns and entities, and what is known beforehand."""
+    """What to learn besides the CoNLL-U columns, entities and arguments, how, and what is known beforehand."""
 
     labels: Sequence[str] = ()  # MISC items.
     word_tags: Mapping[str, Sequence[str]] = field(default_factory=dict)
     only: Collection[str] | None = None  # The layers to learn, if not all that have evidence.
+    relations: Sequence[str] = ARGUMENT_RELATIONS
+    argument_prior: Prior = settings.ARGUMENT_PRIOR
+    without: Collection[str] = ()  # Features of arguments and of number to leave out.
+    usual_numbers: Sequence[Corpus] = ()
 
 
 class _WithDrafts(Witness):
@@ -37,11 +55,15 @@ class _WithDrafts(Witness):
 
     def __init__(self, corpus: Corpus, witness: Witness) -> None:
         self._corpus, self._witness = corpus, witness
-        self.tag_affinity = witness.tag_affinity  # type: ignore[method-assign]
+        self.tag_affinity, self.counterparts = witness.tag_affinity, witness.counterparts  # type: ignore[method-assign]
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
         own, outside = Evidence.of_layer(self._corpus, layer), self._witness.evidence(layer, corpus)
         return own if outside is None else own | outside
+
+    def argument_votes(self) -> Mapping[str, PairVotes]:
+        weights = np.nan_to_num(confidence_of(self._corpus, ARGUMENTS))
+        return {INPUT: PairVotes.of_words(stated_pairs(self._corpus), weights), **self._witness.argument_votes()}
 
 
 def train_components(
@@ -49,21 +71,38 @@ def train_components(
 ) -> tuple[list[Component], Corpus]:
     """A component for each layer that has evidence, and the corpus annotated by them with that evidence's help."""
     check_lengths(corpus)
-    named = [*COLUMN_LAYERS, ENTITIES, *curriculum.labels]
-    layers = {layer for layer in named if given(corpus, layer).any()} | {*feature_layers(corpus), *witness.layers()}
-    if curriculum.only is not None:
-        layers = {layer for layer in layers if layer.partition(":")[0] in curriculum.only}
-    certain = corpus
-    for layer in layers.intersection(named):
-        if (marked := ~np.isnan(confidence_of(corpus, layer))).any():
-            certain = erase(certain, layer, marked)
+    layers = layers_to_learn(corpus, witness, curriculum)
+    certain, informed = separate_drafts(corpus, witness, layers)
     disguise = settings.disguise(corpus.word_count, soft=certain is not corpus or bool(witness.layers()))
-    draft = first_draft(certain, vocabulary, witness if certain is corpus else _WithDrafts(corpus, witness), disguise)
+    draft = first_draft(certain, vocabulary, informed, disguise, keep_beliefs=ARGUMENTS in layers)
+    components, draft = train_layers(draft, layers, curriculum, runtime)
+    return components, draft.corpus
 
+
+def layers_to_learn(corpus: Corpus, witness: Witness, curriculum: Curriculum) -> set[str]:
+    named = [*COLUMN_LAYERS, ENTITIES, ARGUMENTS, *curriculum.labels]
+    layers = {layer for layer in named if given(corpus, layer).any()} | {*feature_layers(corpus), *witness.layers()}
+    if curriculum.only is None:
+        return layers
+    # Arguments that are asked for can be learned from trees.
+    layers |= {ARGUMENTS} if "deprel" in layers else set()
+    return {layer for layer in layers if layer.partition(":")[0] in curriculum.only}
+
+
+def separate_drafts(corpus: Corpus, witness: Witness, layers: Collection[str]) -> tuple[Corpus, Witness]:
+    """The corpus with just its certain values in these layers, and a witness that also votes for the rest."""
+    certain = without_drafts(corpus, sorted({layer.partition(":")[0] for layer in layers}))
+    return certain, witness if certain is corpus else _WithDrafts(corpus, witness)
+
+
+def train_layers(
+    draft: Draft, layers: Collection[str], curriculum: Curriculum, runtime: Runtime
+) -> tuple[list[Component], Draft]:
+    """Learn the layers in turn, on top of whatever the draft has already."""
     components: list[Component] = []
     tags: Sequence[str] = WORD_CLASS_TAGS
     if "upos" in layers:
-        gold = given(certain, "upos").mean() > 0.5 and len(layers) > 1
+        gold = given(draft.corpus, "upos").mean() > 0.5 and len(layers) > 1
         tagger, draft = Tagger.train(draft, curriculum.word_tags, runtime, with_mistakes=gold)
         components.append(tagger)
         tags = tagger.classifier.labels
@@ -77,11 +116,19 @@ def train_components(
         components.append(component)
         return component.apply(draft, runtime)
 
+    if ARGUMENTS in layers:
+        how = curriculum.relations, curriculum.without, curriculum.argument_prior
+        draft = replace(add(Arguments.train(draft, *how, runtime)), beliefs=None)
     if features := sorted(layer for layer in layers if layer.startswith(FEATURE)):
-        draft = add(Morphology.train(draft, features, runtime))
+        own_templates = {}
+        if NUMBER in features and "relation" in draft.items.atoms:
+            clues, draft = NumberClues.train(draft, curriculum.usual_numbers)
+            components.append(clues)
+            own_templates[NUMBER] = number_templates(curriculum.without)
+        draft = add(Morphology.train(draft, features, own_templates, runtime))
     labelled = [layer for layer in dict.fromkeys(("xpos", ENTITIES, *curriculum.labels)) if layer in layers]
     for labeller in list(runtime.map(partial(Labeller.train, draft, runtime=runtime), labelled)):
         draft = add(labeller)
     if "lemma" in layers:
         draft = add(Lemmatizer.train(draft))
-    return components, draft.corpus
+    return components, draft

@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from enum import StrEnum
 from typing import Annotated, Any
 
 from typer import Argument, Option
@@ -16,7 +17,18 @@ Target = Annotated[str, Argument(metavar="TARGET", help="The text to annotate: r
 Sources = Annotated[
     list[str], Option("--from", metavar="SOURCE", help="A translation: English, or annotated. Repeat for several.")
 ]
-_LAYERS = "Among upos,tree,feats,entities,lemma, or MISC items. [default: those of the five that the sources have]"
+_LAYERS = (
+    "Among upos,tree,feats,entities,lemma,arguments, or MISC items. [default: the first five, if sources have them]"
+)
+_RELATIONS = "The relations that are arguments. [default: nsubj,obj,iobj,csubj,ccomp,xcomp]"
+_CONSENSUS = "Use only arguments that all sources agree on, and drop each disputed word, or its sentence."
+_WITHOUT = "Feature groups of arguments, or features of number, to switch off."
+_BY_RULE = "Call a noun plural if any linked noun is, and otherwise singular."
+
+
+class Dropped(StrEnum):
+    word = "word"
+    sentence = "sentence"
 
 
 def _job_arguments(
@@ -26,11 +38,18 @@ def _job_arguments(
     labels: Annotated[str | None, Option(metavar="FILE", help="The tags, relations and features to use.")] = None,
     splits: Annotated[str | None, Option(metavar="FILE", help="A token and its words, a line each.")] = None,
     raw: Raw = None,
+    usual_numbers: Annotated[list[str] | None, Option(metavar="FILE", help="More CoNLL-U that has Number.")] = None,
     word_lists: WordLists = None,
     known_links: KnownLinks = None,
     extra: Extra = None,
     extra_sources: ExtraSources = None,
     extra_targets: ExtraTargets = None,
+    relations: Annotated[str | None, Option(metavar="LIST", help=_RELATIONS)] = None,
+    consensus: Annotated[Dropped | None, Option(help=_CONSENSUS)] = None,
+    prior: Annotated[float | None, Option(min=0, help="Inverse variance of the weights for arguments.")] = None,
+    cutoff: Annotated[int | None, Option(min=0, help="Ignore features of arguments that occur less often.")] = None,
+    without: Annotated[str | None, Option(metavar="LIST", help=_WITHOUT)] = None,
+    number_by_rule: Annotated[bool, Option("--number-by-rule", help=_BY_RULE)] = False,
     overwrite: Overwrite = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
@@ -44,14 +63,18 @@ def _job_arguments(
         labels=labels,
         splits=splits,
         raw=raw or (),
+        usual_numbers=usual_numbers or (),
         word_lists=word_lists or (),
         known_links=known_links or (),
         extra=extra_texts(extra, extra_sources, extra_targets),
     )
+    chosen: dict[str, Any] = {"relations": comma_list(relations), "without": comma_list(without), "prior": prior}
+    chosen |= {"cutoff": cutoff, "consensus": consensus and consensus.value, "number_by_rule": number_by_rule}
     reading = {"format": format, "encoding": encoding, "tokenized": tokenized}
     return reading | {
         "layers": comma_list(layers),
         "knowledge": knowledge,
+        "settings": annoport.Settings(**{name: value for name, value in chosen.items() if value is not None}),
         "overwrite": overwrite,
         "threads": threads,
         "seed": seed,

@@ -4,6 +4,7 @@ A layer is a CoNLL-U column (`lemma`, `upos`, `xpos`, `feats`, `head`, `deprel`)
 One morphological feature can be read as a layer of its own: `feats:Number`.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +17,13 @@ from .corpus import NO_HEAD, Corpus
 from .frame import item_value, parse_items
 
 ENTITIES = "NER"
+ARGUMENTS, ARGUMENT_LABELS = "ArgOf", "ArgRel"
 FEATURE = "feats:"
+NUMBER = FEATURE + "Number"
 LABEL_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel")
 COLUMN_LAYERS = (*LABEL_COLUMNS, "head")
 _HUNDREDTHS = [UNKNOWN, *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
+_NO_CONFIDENCE = _HUNDREDTHS[1]
 
 
 def confidence_mark(layer: str) -> str:
@@ -50,11 +54,19 @@ def given(corpus: Corpus, layer: str) -> Bools:
         return known
     # Here `_` is both "unknown" and "none". It is the latter on a tagged word in a sentence that has some value.
     # A draft marks what it found to be none, so that what is taken out of it becomes unknown again.
-    marked = corpus.attribute(confidence_mark(layer)).known
-    in_use = (group_sums(known & ~marked, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
+    # Beside certain values, a gap is a `_` with no confidence at all.
+    marks = corpus.attribute(confidence_mark(layer))
+    gaps = marks.isin(_NO_CONFIDENCE) & ~known
+    marked = marks.known & ~gaps
+    in_use = (group_sums((known & ~marked) | gaps, corpus.sentence_offsets) > 0)[corpus.sentence_of_word] & ~gaps
     if layer == "feats":
         return known | marked | (in_use & corpus.upos.known & ~corpus.attribute(confidence_mark("upos")).known)
     return known | marked | in_use
+
+
+def certain(corpus: Corpus, layer: str) -> Bools:
+    """The words whose value is given and unmarked: gold, or a person's decision."""
+    return given(corpus, layer) & np.isnan(confidence_of(corpus, layer))
 
 
 def _may_be_empty(layer: str) -> bool:
@@ -109,5 +121,24 @@ def erase(corpus: Corpus, layer: str, words: Bools | None = None) -> Corpus:
             corpus = replace(corpus, deps=blank, frames=[frame._replace(empty_nodes=()) for frame in corpus.frames])
     else:
         corpus = with_labels(corpus, layer, labels_of(corpus, layer).where(kept, blank))
-    marks = confidence_mark(layer), origin_mark(layer)
+    marks = [confidence_mark(layer), origin_mark(layer), *[ARGUMENT_LABELS] * (layer == ARGUMENTS)]
     return corpus.with_attributes({mark: corpus.attribute(mark).where(kept, blank) for mark in marks})
+
+
+def without_drafts(corpus: Corpus, layers: Iterable[str]) -> Corpus:
+    """The corpus with only its certain values in these layers."""
+    for layer in layers:
+        if (marked := ~np.isnan(confidence_of(corpus, layer))).any():
+            corpus = keep_only(corpus, layer, ~marked & given(corpus, layer))
+    return corpus
+
+
+def keep_only(corpus: Corpus, layer: str, kept: Bools) -> Corpus:
+    """Make a layer unknown but for these words, even where a `_` beside them would mean "none"."""
+    corpus, mark = erase(corpus, layer, ~kept), confidence_mark(layer)
+    if not _may_be_empty(layer):
+        return corpus
+    gaps = ~kept & (group_sums(kept, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
+    return corpus.with_attributes(
+        {mark: Column(gaps.astype(np.int32), _HUNDREDTHS).where(gaps, corpus.attribute(mark))}
+    )

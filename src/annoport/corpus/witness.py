@@ -1,10 +1,23 @@
 """The interface between those who have evidence and those who learn from it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from ..runtime.arrays import Floats
+from ..runtime.arrays import Floats, Ints
+from .arguments import PairVotes
 from .corpus import Corpus
 from .evidence import Evidence
+
+
+class Counterparts(NamedTuple):
+    """For each word of a corpus, its likeliest translation in one source."""
+
+    source: Corpus
+    word: Ints  # In the source; -1 if there is none.
+    weight: Floats
+    links_out: Ints  # How many source words it is linked to.
+    links_in: Ints  # How many words its counterpart is linked to.
+    mutual: Ints  # Whether it is also its counterpart's likeliest translation.
 
 
 class Witness:
@@ -19,6 +32,13 @@ class Witness:
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
         return None
+
+    def argument_votes(self) -> Mapping[str, PairVotes]:
+        """Votes on verbs' arguments, by source."""
+        return {}
+
+    def counterparts(self) -> Sequence[Counterparts]:
+        return ()
 
     def tag_affinity(self, tags: Sequence[str]) -> Floats | None:
         """The prior log-odds [tags, tags + 1] of each tag depending on each tag, or on the root."""

@@ -11,8 +11,8 @@ from ..formats.model_file import State, require
 from ..runtime import AnnoportError, Runtime, shard_ranges
 from ..runtime.arrays import Bools, Floats, Ints, offsets_of
 from . import chains
-from .features import Items
-from .weights import Noise, Schedule, Table, fit, sequences_to_learn
+from .features import FeatureArrays, Items, hash_items
+from .weights import Noise, Prior, Schedule, Table, fit, sequences_to_learn
 
 _SHARD_ITEMS = 10_000
 _LARGEST_CHAIN = 64  # A chain costs the square of its labels, so with more than these the items stand alone.
@@ -41,6 +41,7 @@ class Classifier:
         among: Bools | None = None,
         schedule: Schedule = Schedule(),  # noqa: B008 (it is immutable)
         noise: Noise = Noise(),  # noqa: B008
+        prior: Prior = Prior(),  # noqa: B008
     ) -> "Classifier":
         """Learn from the items that have votes, or from those `among` them."""
         if not labels:
@@ -50,6 +51,8 @@ class Classifier:
         chosen, offsets = _chosen(items, among if chain else among & votes.voted)
         shape = len(labels), len(labels) * chain
         table = Table.empty(len(chosen) * len(templates) * min(len(labels), 32) // 32, _margin(shape))
+        if prior.least_count > 1:
+            _freeze_rare(table, items.arrays(templates), chosen, len(labels), prior.least_count)
 
         def start_epoch(schedule: Schedule, random: np.random.Generator) -> Callable[[Ints, Ints], None]:
             features = items.arrays(templates, random)
@@ -57,7 +60,8 @@ class Classifier:
                 features, chosen, offsets, batch, salts, votes, table, shape, schedule, noise
             )
 
-        fit(table, sequences_to_learn(votes.take(chosen), offsets), schedule, start_epoch, runtime, stage)
+        sequences = sequences_to_learn(votes.take(chosen), offsets)
+        fit(table, sequences, schedule, start_epoch, runtime, stage, prior.precision)
         return cls(list(labels), list(templates), chain, table.state())
 
     @classmethod
@@ -104,6 +108,23 @@ class Classifier:
 def _chosen(items: Items, among: Bools) -> tuple[Ints, Ints]:
     """The chosen items, and the offsets among them of the sequences that have any."""
     return np.flatnonzero(among), np.unique(offsets_of(among)[items.offsets])
+
+
+def _freeze_rare(table: Table, features: FeatureArrays, items: Ints, labels: int, least_count: int) -> None:
+    """Stop AdaGrad from moving the weights that belong to no frequent feature."""
+    # Counted by more bits of the key than the table has, so that rare features seldom add up to a frequent one.
+    finer = np.uint64(3)
+    counts = np.zeros(len(table.values) << int(finer), np.int32)
+    for start in range(0, len(items), _SHARD_ITEMS):
+        shard = items[start : start + _SHARD_ITEMS]
+        keys = np.empty((len(shard), len(features.seeds)), np.uint64)
+        hash_items(features, shard, keys)
+        np.add.at(counts, keys.ravel() >> (table.shift - finer), np.int32(1))
+    starts, free = np.flatnonzero(counts >= least_count) >> int(finer), np.zeros(len(table.values), bool)
+    for label in range(labels):
+        free[starts + label] = True
+    free[2 ** (64 - int(table.shift)) + labels :] = True  # The chain's weights.
+    table.squares[~free] = 1e30
 
 
 def _margin(shape: tuple[int, int]) -> int:

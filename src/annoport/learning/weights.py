@@ -32,6 +32,13 @@ class Schedule(NamedTuple):
     fresh: bool = True  # Whether this is the first epoch, in which nothing has been memorized.
 
 
+class Prior(NamedTuple):
+    """What weights are like before any evidence. With the defaults only dropout and averaging hold them back."""
+
+    precision: float = 0.0  # Of a Gaussian with mean 0: the inverse of its variance.
+    least_count: int = 0  # Features that occur less often get no weight.
+
+
 class Table(NamedTuple):
     """A key's weights start at `values[key >> shift]`. `squares` is AdaGrad's sum of squared gradients."""
 
@@ -90,10 +97,12 @@ def fit(
     start_epoch: Callable[[Schedule, np.random.Generator], Callable[[Ints, Floats], None]],
     runtime: Runtime,
     stage: str,
+    precision: float = 0.0,
 ) -> None:
     """Run AdaGrad over the sequences in shuffled order, and leave the mean of the later weights in the table.
 
     `start_epoch` gives the function that learns from a batch, given a random number for each of its sequences.
+    Each batch is followed by a proximal step on its share of a Gaussian prior of that `precision`.
     """
     random, total = runtime.random(stage), np.zeros_like(table.values)
     batches = max(len(sequences) // _SEQUENCES_PER_BATCH, _FEWEST_BATCHES)
@@ -104,6 +113,8 @@ def fit(
             learn = start_epoch(schedule._replace(fresh=epoch == 0), random)
             for step, batch in enumerate(np.array_split(random.permutation(sequences), batches), epoch * batches):
                 learn(batch, random.integers(2**63, size=len(batch), dtype=np.uint64))
+                if precision:
+                    table.values[:] /= 1 + np.float32(precision * schedule.rate / batches) / np.sqrt(table.squares)
                 if step in snapshots:
                     total += table.values
                 advance(1)

@@ -6,15 +6,15 @@ import numpy as np
 
 from ..corpus import Corpus
 from ..corpus.column import fold
-from ..corpus.evidence import Evidence
-from ..corpus.layers import FEATURE, given, labels_of
+from ..corpus.evidence import Evidence, vote_matrix
+from ..corpus.layers import NUMBER, given, labels_of
 from ..runtime.arrays import Bools, Ints
 from .source import Source
 
 # These are about how the source happens to be written, not about what it says.
 OF_THE_SOURCE_ALONE = ("Abbr", "ExtPos", "Foreign", "NumForm", "Style", "Typo")
 # Users want noun number even where the language does not mark it (Baran and Xue 2011).
-_ALWAYS = {FEATURE + "Number": "NOUN"}
+_ALWAYS = {NUMBER: "NOUN"}
 _CLOSED = ("DET", "PRON", "NUM", "PART", "ADP", "CCONJ", "SCONJ")
 _LEAST_CONTRASTS = 12
 _COMMON_VALUE = 0.08
@@ -34,6 +34,16 @@ def feature_evidence(source: Source, target: Corpus, layer: str) -> Evidence:
         name = target.upos.table[tag]
         shown[tag] = _ALWAYS.get(layer) == name or _shows(source, target, sure & (tags == tag), values, name in _CLOSED)
     return source.carry(layer, source.carrying * alike * shown[tags])
+
+
+def number_by_rule(source: Source, target: Corpus) -> Evidence:
+    """Baran and Xue's mapping: a noun is plural if any noun linked to it is, and otherwise singular."""
+    (words, targets), corpus = source.ends, source.corpus
+    plural = corpus.upos.isin("NOUN", "PROPN") & labels_of(corpus, NUMBER).isin("Plur", "Ptan")
+    values = np.zeros(target.word_count, np.int32)
+    values[targets[plural[words] & (source.links.weight > 0.4)]] = 1
+    nouns = np.flatnonzero(target.upos.isin("NOUN", "PROPN") & source.covered(NUMBER))
+    return Evidence.soft(["Sing", "Plur"], source.name, vote_matrix(nouns, values[nouns], 1, (len(values), 2)))
 
 
 def _shows(source: Source, target: Corpus, chosen: Bools, values: Ints, closed: bool) -> bool:

@@ -5,13 +5,13 @@ Ramasamy et al. 2014). `consensus` keeps only what every source projects alike (
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import reduce
 from operator import or_
 
 import numpy as np
 
 from ..corpus import NO_HEAD, Column, Corpus
+from ..corpus.arguments import Pairs, with_arguments
 from ..corpus.evidence import (
     Evidence,
     Matrix,
@@ -21,26 +21,33 @@ from ..corpus.evidence import (
     type_members,
     vote_matrix,
 )
-from ..corpus.layers import ENTITIES, fill
+from ..corpus.layers import ARGUMENTS, ENTITIES, fill
 from ..corpus.spans import spans_of, tags_of
 from ..learning.trees.graph import best_tree, graph_of
 from ..runtime.arrays import Floats, Ints, group_sums
+from .arguments import agreed_arguments, argument_votes
 from .entities import entity_evidence
+from .rules import Rules
 from .source import Source
 
-_LEAST_LINK = 0.4
 # Votes that all sources agree on are still a draft, so they are marked below 1.
 _MOST_CONFIDENCE = 0.9
 
 
-def project_plainly(sources: Sequence[Source], target: Corpus, layers: Sequence[str], *, consensus: bool) -> Corpus:
-    sources = [_hardened(source) for source in sources]
+def project_plainly(
+    sources: Sequence[Source], target: Corpus, layers: Sequence[str], rules: Rules, *, consensus: bool
+) -> Corpus:
+    sources = [source.hardened for source in sources]
     for layer in layers:
         able = [source for source in sources if source.has(layer)]
         if layer == "head":
             votes = sum(_head_votes(source, target, to_ancestors=not consensus) for source in able) / len(able)
             heads, share = _agreed_heads(votes, target) if consensus else _spanning_heads(votes, target)
             target = fill(target, layer, heads, share * _MOST_CONFIDENCE)
+            continue
+        if layer == ARGUMENTS:
+            pairs, share = _argument_pairs(able, rules, consensus)
+            target = with_arguments(target, pairs, share * _MOST_CONFIDENCE)
             continue
         evidence = reduce(or_, (_label_votes(source, target, layer) for source in able))
         votes, labels = evidence.pooled() / len(able), evidence.labels or ()
@@ -59,14 +66,16 @@ def project_plainly(sources: Sequence[Source], target: Corpus, layers: Sequence[
     return target
 
 
-def _hardened(source: Source) -> Source:
-    """Just the links that are the best for both their words, made certain."""
-    links, best = source.links, source.links.weight >= _LEAST_LINK
-    for end in source.ends[::-1]:
-        order = np.flatnonzero(best)[np.lexsort((-source.carrying[best], end[best]))]
-        best[order[1:][np.diff(end[order]) == 0]] = False
-    kept = links.keep(best)
-    return Source(source.name, source.text, replace(kept, weight=np.ones_like(kept.weight)))
+def _argument_pairs(sources: Sequence[Source], rules: Rules, consensus: bool) -> tuple[Pairs, Floats]:
+    """The pairs that all sources project, or else any of them, and each word's share of the votes."""
+    if consensus:
+        agreed = agreed_arguments(sources, rules.relations, whole_sentences=rules.consensus == "sentence")
+        return agreed.pairs, agreed.word_weight
+    voters = [argument_votes(source, rules.relations) for source in sources]
+    pairs, voices = Pairs.concatenate([voter.pairs for voter in voters]).distinct()
+    shares = np.ones(len(voters[0].word_weight))
+    np.minimum.at(shares, pairs.word, voices / len(sources))
+    return pairs, shares
 
 
 def _label_votes(source: Source, target: Corpus, layer: str) -> Evidence:

@@ -1,22 +1,25 @@
 """All sources as one witness."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, reduce
 from operator import or_
 
 from ..corpus import Corpus
+from ..corpus.arguments import PairVotes
 from ..corpus.evidence import Evidence
-from ..corpus.layers import ENTITIES, FEATURE, feature_layers
+from ..corpus.layers import ARGUMENTS, ENTITIES, FEATURE, NUMBER, feature_layers
 from ..corpus.universal import base_relation
-from ..corpus.witness import Witness
+from ..corpus.witness import Counterparts, Witness
 from ..runtime.arrays import Floats
+from .arguments import agreed_arguments, argument_votes, counterparts
 from .entities import entity_evidence
 from .examples import with_examples
-from .features import OF_THE_SOURCE_ALONE, feature_evidence
+from .features import OF_THE_SOURCE_ALONE, feature_evidence, number_by_rule
 from .function_words import FunctionWords
 from .lemmas import lemma_evidence
 from .relations import relation_evidence, usual_relations
+from .rules import Rules
 from .source import Source
 from .tags import tag_evidence
 from .trees import head_evidence, tag_affinity
@@ -28,8 +31,14 @@ _SYNTAX = ("upos", "head", "deprel")
 class Projector(Witness):
     """`allowed` lists tags, relations and features. A kind of label that it has none of is not restricted."""
 
-    def __init__(self, sources: Sequence[Source], layers: Sequence[str], allowed: Collection[str] = ()) -> None:
-        self.sources, self._layers, self._allowed = sources, layers, allowed
+    def __init__(
+        self,
+        sources: Sequence[Source],
+        layers: Sequence[str],
+        allowed: Collection[str] = (),
+        rules: Rules | None = None,
+    ) -> None:
+        self.sources, self._layers, self._allowed, self.rules = sources, layers, allowed, rules or Rules()
         self.trust: dict[str, dict[str, float]] = {}  # By layer and source, once a layer has been asked for.
 
     def layers(self) -> Sequence[str]:
@@ -43,12 +52,15 @@ class Projector(Witness):
         return tag_affinity(self._having("head"), tags)
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
-        if layer.partition(":")[0] not in self._layers:
+        if layer.partition(":")[0] not in self._layers or layer == ARGUMENTS:
             return None
         sources = self._having(layer)
         if layer == "lemma":
             return lemma_evidence(sources, corpus)
-        found = reduce(or_, (_carrier(layer)(source, corpus) for source in sources))
+        if not sources:
+            return None
+        carry = number_by_rule if layer == NUMBER and self.rules.number_by_rule else _carrier(layer)
+        found = reduce(or_, (carry(source, corpus) for source in sources))
         if layer in _SYNTAX:
             found = with_trust(found, corpus)
             self.trust[layer] = dict(found.trust)
@@ -60,6 +72,23 @@ class Projector(Witness):
             found |= usual_relations(corpus, found)
         found = self._restricted(found, layer)
         return with_examples(found, sources[0].text.target, layer) if layer in _SYNTAX else found
+
+    def argument_votes(self) -> Mapping[str, PairVotes]:
+        return self._argument_votes
+
+    def counterparts(self) -> Sequence[Counterparts]:
+        return self._counterparts
+
+    @cached_property
+    def _argument_votes(self) -> Mapping[str, PairVotes]:
+        sources, (relations, consensus, _) = self._having(ARGUMENTS) * (ARGUMENTS in self._layers), self.rules
+        if sources and consensus:
+            return {"consensus": agreed_arguments(sources, relations, whole_sentences=consensus == "sentence")}
+        return {source.name: argument_votes(source, relations) for source in sources}
+
+    @cached_property
+    def _counterparts(self) -> Sequence[Counterparts]:
+        return [counterparts(source) for source in self.sources]
 
     def _having(self, layer: str) -> list[Source]:
         return [source for source in self.sources if source.has(layer)]

@@ -1,6 +1,6 @@
 """One annotated translation, with its links to the target as a matrix."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,8 +8,10 @@ import numpy as np
 from ..corpus import Column, Corpus, Links, ParallelText
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, Matrix, vote_matrix
-from ..corpus.layers import confidence_of, given
+from ..corpus.layers import ARGUMENTS, confidence_of, given
 from ..runtime.arrays import Bools, Floats, Ints, group_sums
+
+_LEAST_HARD_LINK = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +27,7 @@ class Source:
         return self.text.source
 
     def has(self, layer: str) -> bool:
-        return bool(given(self.corpus, layer).any())
+        return bool(given(self.corpus, layer).any()) or (layer == ARGUMENTS and self.has("deprel") and self.has("upos"))
 
     def covered(self, layer: str) -> Bools:
         """The target words whose segment has a translation here with some annotation in the layer."""
@@ -74,6 +76,16 @@ class Source:
         """How far each link carries annotation. Of several source words that one word translates, their head does."""
         words, targets = self.ends
         return self.links.weight * (1 - np.minimum(self.weight_between(self.heads[words], targets), 0.9))
+
+    @cached_property
+    def hardened(self) -> "Source":
+        """Just the links that are the best for both their words, made certain."""
+        best = self.links.weight >= _LEAST_HARD_LINK
+        for end in self.ends[::-1]:
+            order = np.flatnonzero(best)[np.lexsort((-self.carrying[best], end[best]))]
+            best[order[1:][np.diff(end[order]) == 0]] = False
+        kept = self.links.keep(best)
+        return Source(self.name, self.text, replace(kept, weight=np.ones_like(kept.weight)))
 
     def carry(self, layer: str, weights: Floats | None = None) -> Evidence:
         """Votes for the labels of the linked source words, by the links' weights and the source's own confidence."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..corpus import UNKNOWN, Corpus, Frame
 from ..corpus.frame import NO_SPACE, has_space_after
-from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase, given, labels_of, with_labels
+from ..corpus.layers import ARGUMENT_LABELS, ARGUMENTS, COLUMN_LAYERS, ENTITIES, certain, erase, labels_of, with_labels
 from ..runtime.arrays import Bools, group_sums, take_groups
 
 
@@ -34,7 +34,7 @@ def with_gold(target: Corpus, gold: Corpus, misc: Sequence[str]) -> tuple[Corpus
     They replace gaps and drafts, but not the target's own certain values. Drafts in `gold` are not copied.
     """
     layers = (*COLUMN_LAYERS, ENTITIES, *misc)
-    amounts = group_sums(np.sum([_certain(gold, layer) for layer in layers], axis=0), gold.sentence_offsets)
+    amounts = group_sums(np.sum([certain(gold, layer) for layer in layers], axis=0), gold.sentence_offsets)
     # Of a sentence that stands several times, as in a corrected draft, the best annotated counts.
     spelled = _sentence_words(gold)
     index = {spelled[number]: number for number in np.argsort(amounts, kind="stable").tolist()}
@@ -46,27 +46,24 @@ def with_gold(target: Corpus, gold: Corpus, misc: Sequence[str]) -> tuple[Corpus
     def in_sentences_with(words: Bools) -> Bools:
         return (group_sums(words, target.sentence_offsets) > 0)[target.sentence_of_word]
 
-    certain = {layer: _certain(target, layer) for layer in layers}
-    copied = {layer: (origin >= 0) & _certain(gold, layer)[origin] & ~certain[layer] for layer in layers}
+    sure = {layer: certain(target, layer) for layer in layers}
+    copied = {layer: (origin >= 0) & certain(gold, layer)[origin] & ~sure[layer] for layer in layers}
     # Heads from two analyses could form a cycle, so they are never mixed.
-    differs = in_sentences_with(certain["head"] & (origin >= 0) & (target.head != gold.head[origin]))
+    differs = in_sentences_with(sure["head"] & (origin >= 0) & (target.head != gold.head[origin]))
     for layer in ("head", "deprel"):
         copied[layer] &= ~differs
     redrawn = in_sentences_with(copied["head"] | copied["deprel"])
     for layer in layers:
-        dropped = redrawn & ~certain[layer] if layer in ("head", "deprel") else copied[layer]
+        dropped = redrawn & ~sure[layer] if layer in ("head", "deprel") else copied[layer]
         target = erase(target, layer, dropped) if dropped.any() else target
         if layer == "head":
             target = replace(target, head=np.where(copied[layer], gold.head[origin], target.head))
         elif copied[layer].any():
-            values = labels_of(gold, layer).take(origin)
-            target = with_labels(target, layer, values.where(copied[layer], labels_of(target, layer)))
+            for name in (layer, *[ARGUMENT_LABELS] * (layer == ARGUMENTS)):
+                values = labels_of(gold, name).take(origin)
+                target = with_labels(target, name, values.where(copied[layer], labels_of(target, name)))
     found = {spelled[number] for number in matches[matched].tolist()}
     return target, gold.take_sentences(np.flatnonzero([words not in found for words in spelled]))
-
-
-def _certain(corpus: Corpus, layer: str) -> Bools:
-    return given(corpus, layer) & np.isnan(confidence_of(corpus, layer))
 
 
 def _sentence_words(corpus: Corpus) -> list[tuple[str, ...]]:

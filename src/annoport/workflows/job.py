@@ -12,16 +12,19 @@ from ..alignment.linksets import merged
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..corpus.column import fold
-from ..corpus.layers import COLUMN_LAYERS, ENTITIES, given
+from ..corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, given
 from ..corpus.universal import UPOS_TAGS, foreign_labels
 from ..formats import pharaoh
+from ..learning.weights import Prior
 from ..pairing import pair_segments
-from ..projection import Projector, Source, realigned
+from ..projection import Projector, Rules, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
 from ..runtime.files import STANDARD_INPUT
 from .align import read_guidance
 from .inputs import Reader, TextLike, listed
 from .knowledge import Knowledge
+from .relearning import Learned
+from .settings import Settings
 from .sources import COLUMNS, choose_columns, english_model, is_english, source_names
 from .target import Target
 
@@ -39,6 +42,7 @@ class Job:
     columns: Sequence[str]
     curriculum: Curriculum
     allowed_labels: Sequence[str]
+    rules: Rules
     links_given: bool
 
     @classmethod
@@ -51,6 +55,7 @@ class Job:
         *,
         layers: Sequence[str] | None,
         knowledge: Knowledge,
+        settings: Settings,
         links: Sequence[PathLike | Links] = (),
         overwrite: bool = False,
         check_columns: Callable[[Sequence[str]], object] | None = None,
@@ -79,9 +84,14 @@ class Job:
         word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
         prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
         corpus = prepared.corpus
-        named = [column for column in columns if column not in (*COLUMN_LAYERS, ENTITIES)]
+        named = [column for column in columns if column not in (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)]
         taught = [] if layers else _taught([corpus, *prepared.gold])
-        curriculum = Curriculum(named, word_tags, only=[*columns, *taught])
+        curriculum = Curriculum(
+            *(named, word_tags, [*columns, *taught]),
+            *(settings.relations, Prior(settings.prior, settings.cutoff), settings.without),
+            [by_extension.annotated(part) for part in knowledge.usual_numbers],
+        )
+        rules = Rules(settings.relations, settings.consensus, settings.number_by_rule)
 
         def split_english(content: Text | Corpus) -> Corpus:
             return reader.words(
@@ -114,9 +124,9 @@ class Job:
         found_links = given_links or link_posteriors(texts, runtime, guidance)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
-        return cls(prepared, linked, as_read, columns, curriculum, allowed, bool(links))
+        return cls(prepared, linked, as_read, columns, curriculum, allowed, rules, bool(links))
 
-    def learn(self, runtime: Runtime) -> tuple[Model, Corpus, Projector]:
+    def learn(self, runtime: Runtime) -> Learned:
         """A model, the target as annotated by that model together with the evidence, and the source of the evidence."""
         target = self.target.corpus
         training = Corpus.concatenate([target, *self.target.gold])
@@ -125,7 +135,7 @@ class Job:
         if not self.links_given:
             descriptions = vocabulary.descriptions(training)
             sources = [realigned(source, descriptions, runtime) if source.has("head") else source for source in sources]
-        projector = Projector(sources, self.columns, self.allowed_labels)
+        projector = Projector(sources, self.columns, self.allowed_labels, self.rules)
         components, corpus = train_components(training, vocabulary, projector, self.curriculum, runtime)
         model = Model(self.target.tokenizer or Tokenizer.train(training, runtime), vocabulary, components)
         if self.target.is_draft:
@@ -134,7 +144,7 @@ class Job:
         if training is not target:
             own = corpus.take_segments(np.arange(target.segment_count))
             corpus = replace(own, keys=target.keys, texts=target.texts, name=target.name)
-        return model, corpus, projector
+        return Learned(model, corpus, projector)
 
 
 def _taught(parts: Sequence[Corpus]) -> list[str]:

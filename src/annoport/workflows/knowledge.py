@@ -28,13 +28,14 @@ class Knowledge:
     labels: PathLike | Sequence[str] | None = None  # The tags, relations and features that the language may use.
     splits: WordTable | None = None  # Tokens that stand for several words: {"zum": ["zu", "dem"]}.
     raw: Sequence[TextLike] = ()  # More target text, untranslated, for word classes and affixes.
+    usual_numbers: Sequence[PathLike | Corpus] = ()  # More text with `Number`, to learn which words are often plural.
     # Help for the aligner, as in `align`. With several sources, give each kind once for each source.
     word_lists: Sequence[WordList] = ()
     known_links: Sequence[PathLike | Links] = ()
     extra: Sequence[Extra] = ()
 
     def __post_init__(self) -> None:
-        for name in ("gold", "raw", "word_lists", "known_links", "extra"):
+        for name in ("gold", "raw", "usual_numbers", "word_lists", "known_links", "extra"):
             object.__setattr__(self, name, listed(getattr(self, name)))
 
     def files(self) -> list[object]:
@@ -45,6 +46,7 @@ class Knowledge:
             self.labels,
             self.splits,
             *self.raw,
+            *self.usual_numbers,
             *self.word_lists,
             *self.known_links,
             *extra,

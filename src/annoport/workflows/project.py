@@ -12,6 +12,7 @@ from .finishing import finished
 from .inputs import Reader, TextLike, annotation_format, listed
 from .job import Job, Sources
 from .knowledge import Knowledge
+from .settings import Settings
 
 Method = Literal["soft", "direct", "consensus"]
 
@@ -25,6 +26,7 @@ def project(
     links: Sequence[PathLike | Links] = (),
     layers: Sequence[str] | None = None,
     knowledge: Knowledge | None = None,
+    settings: Settings | None = None,
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -49,15 +51,16 @@ def project(
         *(target, sources, Reader(format, encoding, tokenized), runtime),
         layers=layers,
         knowledge=knowledge,
+        settings=settings or Settings(),
         links=links,
         overwrite=overwrite,
         check_columns=lambda columns: annotation_format(output, ENTITIES in columns, runtime.progress),
     )
     if method == "soft":
-        corpus = job.learn(runtime)[1]
+        corpus = job.learn(runtime).corpus
     else:
         columns = [column for column in job.columns if column != "lemma"]
-        corpus = project_plainly(job.sources, job.target.corpus, columns, consensus=method == "consensus")
+        corpus = project_plainly(job.sources, job.target.corpus, columns, job.rules, consensus=method == "consensus")
     corpus = finished(corpus)
     if output is not None:
         formats.write(corpus, output, format=annotation_format(output, True, Progress()))

@@ -11,7 +11,7 @@ from ..annotation import Model
 from ..annotation.model import ENGLISH
 from ..annotation.vocabulary import spelling
 from ..corpus import Corpus, Text
-from ..corpus.layers import ENTITIES, given
+from ..corpus.layers import ARGUMENTS, ENTITIES, given
 from ..runtime import AnnoportError, InputError
 
 # The layers that users name, with the columns that each needs, in the order in which they are made.
@@ -21,10 +21,12 @@ LAYERS = {
     "feats": ("upos", "feats"),
     "entities": (ENTITIES,),
     "lemma": ("upos", "lemma"),
+    "arguments": ("upos", "head", "deprel", ARGUMENTS),
 }
-COLUMNS = tuple(dict.fromkeys(column for columns in LAYERS.values() for column in columns))
+# What is carried by default, as far as the sources have it.
+COLUMNS = ("upos", "head", "deprel", "feats", ENTITIES, "lemma")
 _BUILT_ON = {"deprel": "head", "feats": "upos", "lemma": "upos"}
-_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples")
+_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples", "parser", "consensus")
 _SAMPLE_WORDS = 3000
 _COMMON_WORDS = 100
 
@@ -51,7 +53,7 @@ def columns_of(source: Text | Corpus, among: Sequence[str] = COLUMNS) -> list[st
 
 def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | None) -> list[str]:
     """The columns and MISC items to project. Refuses what no source has, and bare sources that are not English."""
-    named = [layer for layer in layers or () if layer not in LAYERS]
+    named = [ARGUMENTS, *(layer for layer in layers or () if layer not in LAYERS)]
     own = [columns_of(source, [*COLUMNS, *named]) for source in sources]
     for source, columns in zip(sources, own, strict=True):
         if not columns and not is_english(source):
@@ -66,7 +68,10 @@ def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | Non
     if not any("upos" in columns for columns in own) and set(layers).isdisjoint(("upos", "feats", "lemma")):
         # Trees that a source has without tags can be carried without them.
         wanted -= {"upos"} if any("head" in columns for columns in own) else set()
-    missing = wanted.difference(*own)
+    if ARGUMENTS in wanted and "tree" not in layers and all(ARGUMENTS in columns for columns in own):
+        wanted &= set().union(*own)
+    # Arguments follow from tagged trees.
+    missing = wanted.difference(*own, [ARGUMENTS] * ({"upos", "deprel"} <= wanted))
     if missing.difference(COLUMNS) or (missing and not any(map(is_english, sources))) or not wanted:
         choices = f"choose from {', '.join(LAYERS)}, or name a MISC item of a source"
         raise AnnoportError(f"no source has the layer {', '.join(sorted(missing))!r}; {choices}")

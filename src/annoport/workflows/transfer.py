@@ -13,6 +13,7 @@ from .inputs import Reader, TextLike, listed
 from .job import Job, Sources
 from .knowledge import Knowledge
 from .report import render_report
+from .settings import Settings
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +34,7 @@ def transfer(
     *,
     layers: Sequence[str] | None = None,
     knowledge: Knowledge | None = None,
+    settings: Settings | None = None,
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -44,14 +46,20 @@ def transfer(
     """Annotate `target` from its translations and train a model, and write them to the folder `output` if given.
 
     `sources` is one file or corpus, or a list of texts. A source with no annotation must be English. `layers` names
-    `upos`, `tree`, `feats`, `entities`, `lemma` or any MISC item; the default is those five, as far as the sources
-    have them. The target's own annotation is kept, unless `overwrite`.
+    `upos`, `tree`, `feats`, `entities`, `lemma`, `arguments` or any MISC item; the default is the first five, as far
+    as the sources have them. The target's own annotation is kept, unless `overwrite`.
     """
     runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
     if output is not None:
         Folder(output).check_writable([target, *sources, *knowledge.files()], len(sources))
     reader = Reader(format, encoding, tokenized)
-    job = Job.prepare(target, sources, reader, runtime, layers=layers, knowledge=knowledge, overwrite=overwrite)
+    job = Job.prepare(
+        *(target, sources, reader, runtime),
+        layers=layers,
+        knowledge=knowledge,
+        settings=settings or Settings(),
+        overwrite=overwrite,
+    )
     model, corpus, projector = job.learn(runtime)
     corpus = finished(corpus)
     report = render_report(corpus, job, projector)

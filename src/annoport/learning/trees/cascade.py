@@ -267,8 +267,9 @@ def learn(
 def parse(
     features: FeatureArrays, classes: Ints, offsets: Ints, votes: Votes, layout: Layout, table: Table, noise: Noise
 ) -> tuple[Ints, Floats]:
-    """Each word's head and its probability, for the sentences that `offsets` bounds."""
-    heads, confidence = np.empty(offsets[-1] - offsets[0], np.int32), np.empty(offsets[-1] - offsets[0], np.float32)
+    """Each word's head and its likeliest other one [words, 2], and their probabilities, in the sentences bounded."""
+    shape = offsets[-1] - offsets[0], 2
+    heads, confidence = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
     for number in range(len(offsets) - 1):
         start, stop = offsets[number], offsets[number + 1]
         words = words_of(features, classes, start, stop)
@@ -280,7 +281,9 @@ def parse(
         for arc in range(len(scores)):
             if votes.binding[start + graph.dependents[arc] - 1] and factors[arc] <= 1:
                 scores[arc] -= len(scores)
-        for word, arc in enumerate(best_tree(graph, scores)):
-            heads[start - offsets[0] + word] = graph.heads[arc]
-            confidence[start - offsets[0] + word] = belief[arc]
+        tree = best_tree(graph, scores)
+        for arc in range(len(scores)):
+            word, rank = start - offsets[0] + graph.dependents[arc] - 1, int(tree[graph.dependents[arc] - 1] != arc)
+            if belief[arc] >= confidence[word, rank]:
+                heads[word, rank], confidence[word, rank] = graph.heads[arc], belief[arc]
     return heads, confidence

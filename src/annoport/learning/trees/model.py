@@ -92,7 +92,7 @@ class TreeModel:
     def parse(
         self, words: TreeInput, votes: Votes, runtime: Runtime, *, noise: Noise, stage: str | None = None
     ) -> tuple[Ints, Floats]:
-        """Each word's head, and its probability. Every sentence is a tree with one root."""
+        """Each word's head and runner-up [words, 2], and their probabilities. The heads form trees with one root."""
         parts, layout, table = self._prepared
         features, offsets = words.items.arrays(parts), words.items.offsets
 

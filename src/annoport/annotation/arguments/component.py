@@ -1,0 +1,138 @@
+"""A maximum-entropy classifier of verb and word pairs, with translations at hand or on the target alone."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...corpus import UNKNOWN, Column
+from ...corpus.arguments import UNLABELLED, Pairs, PairVotes, with_arguments
+from ...corpus.evidence import Evidence
+from ...corpus.layers import ARGUMENTS, given
+from ...formats.model_file import State, require
+from ...learning.classifier import Classifier
+from ...learning.weights import Prior
+from ...runtime import Runtime
+from ...runtime.arrays import Floats, Ints
+from .. import settings
+from ..draft import Draft
+from .candidates import Candidates
+from .features import pair_items, templates
+from .frames import joint_probabilities, slots_of, without_rivals
+from .voters import own_votes, parser_votes
+
+PARSER = "parser"
+# A tag is that of verbs, or of arguments, if its words are so at least this often against those of the likeliest tag.
+_LEAST_VERBAL, _LEAST_NOMINAL = 0.3, 0.05
+_LINKED_VERB = 0.5
+_SHARING = 0.01
+# Just below a half, which is best for F1.
+_LEAST_PROBABILITY = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Arguments:
+    relations: Sequence[str]
+    verb_tags: Sequence[int]  # Hashed, as are the next.
+    word_tags: Sequence[int]
+    uses_parser: bool
+    joint: bool
+    shared: bool  # Whether a word may be an argument of several verbs.
+    alone: Classifier
+    beside_sources: Classifier | None = None  # Never stored, since a stored model has no translations.
+
+    columns = (ARGUMENTS,)
+
+    @classmethod
+    def train(
+        cls, draft: Draft, relations: Sequence[str], without: Collection[str], prior: Prior, runtime: Runtime
+    ) -> "Arguments | None":
+        """`without` names the feature groups to leave out."""
+        own, voters = own_votes(draft.corpus, relations), dict(draft.witness.argument_votes())
+        taught = Pairs.concatenate([own.pairs, *(votes.pairs for votes in voters.values())])
+        if not len(taught.word):
+            return None
+        uses_parser = PARSER not in without and "relation" in draft.items.atoms
+        without = {*without, *[PARSER] * (not uses_parser)}
+        tags = draft.items.atoms["tag"]
+        verb_tags = _usual_tags(tags, taught.verb, taught.confidence, _LEAST_VERBAL)
+        word_tags = _usual_tags(tags, taught.word, taught.confidence, _LEAST_NOMINAL)
+        names = set(taught.label.values())
+        labels = [UNKNOWN, *sorted((names - {UNLABELLED}) or names)]
+        pairs = _candidates(draft, verb_tags, word_tags, own, voters)
+        evidence = pairs.evidence(labels, own, voters)
+
+        def learn(sources: int) -> Classifier:
+            return Classifier.train(
+                *(pair_items(draft, pairs, with_sources=sources > 0), evidence.votes(), labels),
+                *(templates(sources, without), runtime),
+                stage="Learning arguments" + " beside their translations" * (sources > 0),
+                schedule=settings.schedule(ARGUMENTS, len(pairs), bool(evidence.sources)),
+                noise=settings.noise(ARGUMENTS, training=True),
+                prior=prior,
+            )
+
+        shared = np.count_nonzero(np.bincount(own.pairs.word) > 1) > _SHARING * len(own.pairs.word)
+        sources = len(draft.witness.counterparts())
+        classifiers = learn(0), learn(sources) if sources else None
+        return cls(
+            list(relations), verb_tags, word_tags, uses_parser, "joint" not in without, bool(shared), *classifiers
+        )
+
+    @classmethod
+    def from_state(cls, state: State) -> "Arguments":
+        parts: State = {"alone": Classifier.from_state(state["alone"])}
+        require(len(parts["alone"].labels) > 1 and parts["alone"].labels[0] == UNKNOWN, "arguments have no labels")
+        return cls(**state | parts)
+
+    def state(self) -> State:
+        stored = {name: value for name, value in vars(self).items() if name != "beside_sources"}
+        return stored | {"alone": self.alone.state()}
+
+    def apply(self, draft: Draft, runtime: Runtime) -> Draft:
+        corpus, labels = draft.corpus, self.alone.labels
+        if given(corpus, ARGUMENTS).all():
+            return draft
+        own, voters = own_votes(corpus, self.relations), dict(draft.witness.argument_votes())
+        if self.uses_parser:
+            voters[PARSER] = parser_votes(draft, self.relations)
+        pairs = _candidates(draft, self.verb_tags, self.word_tags, own, voters)
+        evidence = replace(pairs.evidence(labels, own, voters), trust={PARSER: settings.PARSER_TRUST})
+        probabilities, slots = self._probabilities(draft, pairs, evidence, runtime), slots_of(labels)
+        if self.joint:
+            joint = joint_probabilities(pairs, probabilities, slots, shared=self.shared)
+            probabilities = np.where(evidence.binding[:, None], probabilities, joint)
+        chance, best = 1 - probabilities[:, 0], probabilities[:, 1:].argmax(axis=1) + 1
+        chosen = np.flatnonzero(chance > _LEAST_PROBABILITY)
+        if self.joint:
+            chosen = chosen[np.lexsort((-chance[chosen], ~evidence.binding[chosen]))]
+            chosen = without_rivals(pairs, chosen, slots[best], evidence.binding, shared=self.shared)
+
+        right, confidence = 1 - chance, np.ones(corpus.word_count)
+        right[chosen] = chance[chosen]
+        np.minimum.at(confidence, pairs.word, right)
+        found = Pairs(pairs.verb, pairs.word, Column.of_labels(best, labels), chance).take(chosen)
+        return replace(draft, corpus=with_arguments(corpus, found, confidence))
+
+    def _probabilities(self, draft: Draft, pairs: Candidates, evidence: Evidence, runtime: Runtime) -> Floats:
+        if not len(pairs):
+            return np.zeros((0, len(self.alone.labels)), np.float32)
+        beside = self.beside_sources if draft.witness.counterparts() else None
+        items, noise = pair_items(draft, pairs, with_sources=beside is not None), settings.noise(ARGUMENTS, False)
+        return (beside or self.alone).probabilities(items, runtime, evidence.votes(), noise=noise)
+
+
+def _usual_tags(tags: Ints, words: Ints, weights: Floats, least: float) -> list[int]:
+    kinds, kind, counts = np.unique(tags, return_inverse=True, return_counts=True)
+    rates = np.bincount(kind[words], weights, len(kinds)) / (counts + 5)
+    return kinds[rates >= least * rates.max()].tolist()
+
+
+def _candidates(
+    draft: Draft, verb_tags: Sequence[int], word_tags: Sequence[int], own: PairVotes, voters: Mapping[str, PairVotes]
+) -> Candidates:
+    tags, voted = draft.items.atoms["tag"], [own.pairs, *(votes.pairs for votes in voters.values())]
+    verbs = np.isin(tags, verb_tags)
+    for pairs in voted:
+        verbs[pairs.verb[pairs.confidence > _LINKED_VERB]] = True
+    return Candidates.find(draft.corpus, verbs, np.isin(tags, word_tags), voted)

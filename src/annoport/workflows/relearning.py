@@ -1,0 +1,42 @@
+"""Learning again, after a person has corrected part of a draft."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
+from ..annotation.arguments import Arguments
+from ..annotation.tagger import Tagger
+from ..corpus import Corpus
+from ..corpus.arguments import ARGUMENT_RELATIONS
+from ..corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, given, without_drafts
+from ..projection import Projector, Rules, Source
+from ..runtime import Runtime
+
+_USUAL = (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)
+
+
+class Learned(NamedTuple):
+    model: Model
+    corpus: Corpus  # As annotated by the model together with the evidence.
+    projector: Projector
+
+
+def relearn(corpus: Corpus, sources: Sequence[Source], runtime: Runtime, earlier: Model | None = None) -> Learned:
+    """Learn from the corpus's certain values and its sources, and annotate all that is not certain afresh.
+
+    The sources' links must be to this corpus's words. With no sources, the corpus's drafts are the soft evidence.
+    An `earlier` model of the text lends its tokenizer, word classes, layers and settings.
+    """
+    parts = earlier.components if earlier else ()
+    columns = earlier.columns if earlier else [layer for layer in _USUAL if given(corpus, layer).any()]
+    relations = next((part.relations for part in parts if isinstance(part, Arguments)), ARGUMENT_RELATIONS)
+    word_tags = next((part.word_tags for part in parts if isinstance(part, Tagger)), {})
+    projected = [column for column in columns if any(source.has(column) for source in sources)]
+    projector = Projector(sources, projected, rules=Rules(relations=relations))
+    curriculum = Curriculum([column for column in columns if column not in _USUAL], word_tags, columns, relations)
+    vocabulary = earlier.vocabulary if earlier else Vocabulary.train(corpus, [], runtime)
+    components, annotated = train_components(
+        without_drafts(corpus, projected), vocabulary, projector, curriculum, runtime
+    )
+    tokenizer = earlier.tokenizer if earlier else Tokenizer.train(corpus, runtime)
+    return Learned(Model(tokenizer, vocabulary, components), annotated, projector)
