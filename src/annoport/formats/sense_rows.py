@@ -1,0 +1,54 @@
+"""Sense samples: a lemma, its sense or `_`, the word's zero-based index, and the tokens, with tabs between."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from ..corpus import UNKNOWN
+from ..runtime import InputError
+from ..runtime.errors import excerpt
+
+_LAYOUT = "a lemma, a sense or _, a word index and the tokens, with tabs between them"
+_INDEX = re.compile(r"(\d{1,9})(?:[.,]0+)?")
+# A spreadsheet's quotes touch the text. A quotation mark that is a token has a space after it.
+_QUOTED = re.compile(r'"(?! )(?:[^"]|"")*+"')
+
+
+class SenseRow(NamedTuple):
+    lemma: str
+    sense: str
+    position: int  # Of the word among the tokens, from zero.
+    tokens: str
+    confidence: float | None = None  # Of a predicted sense.
+
+
+def cells_of(line: str) -> list[str]:
+    cells = (cell.strip() for cell in line.rstrip().split("\t"))
+    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
+
+
+def parse(lines: Iterable[str], name: str) -> list[SenseRow]:
+    """Empty lines and a header are passed over. A fifth column is the confidence of a predicted sense."""
+    rows: list[SenseRow] = []
+    for number, line in enumerate(lines, 1):
+        cells = cells_of(line)
+        if not any(cells) or (not rows and [cell.lower() for cell in cells[:2]] == ["lemma", "sense"]):
+            continue
+        if len(cells) not in (4, 5) or not cells[0]:
+            raise InputError(name, f"expected {_LAYOUT}, but found {excerpt(line)}", number)
+        lemma, sense, index, tokens, *extra = cells
+        if not (digits := _INDEX.fullmatch(index)):
+            raise InputError(name, f"the word index {excerpt(index)} is no whole number; give {_LAYOUT}", number)
+        if int(digits[1]) >= (length := len(tokens.split())):
+            raise InputError(name, f"the word index is {index}, but there are {length} tokens; count from 0", number)
+        if extra and not re.fullmatch(r"0(?:\.\d+)?|1(?:\.0+)?", extra[0]):
+            problem = f"the fifth column, {excerpt(extra[0])}, is no confidence; put spaces between the tokens"
+            raise InputError(name, problem, number)
+        rows.append(SenseRow(lemma, sense or UNKNOWN, int(digits[1]), tokens, float(extra[0]) if extra else None))
+    return rows
+
+
+def render(rows: Iterable[SenseRow], *, confidence: bool = False) -> Iterator[str]:
+    for row in rows:
+        extra = f"\t{row.confidence:.3f}" if confidence and row.confidence is not None else ""
+        yield f"{row.lemma}\t{row.sense}\t{row.position}\t{row.tokens}{extra}\n"

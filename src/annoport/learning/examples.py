@@ -1,0 +1,149 @@
+"""Labelled examples with numbered features, and a compact table for the weights that are learned from them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..formats.model_file import State, require
+from ..runtime.arrays import Floats, Ints, offsets_of
+from ..runtime.kernels import kernel
+from .features import FeatureArrays, hash_items
+
+BIAS = 0  # The key, and the number, of the feature that every example has.
+MOST_COLUMNS = 2**16
+_STEP = 1 / 1024
+
+
+class Examples(NamedTuple):
+    """Example `e` has the distinct features `features[offsets[e]:offsets[e + 1]]`, with positive values."""
+
+    offsets: Ints  # int64
+    features: Ints  # int32
+    values: Floats  # float32
+    labels: Ints  # int32
+    feature_count: int
+    label_count: int
+
+
+def number_features(
+    keys: Ints, values: Floats, labels: Ints, label_count: int, fewest: int, most: int
+) -> tuple[Examples, Ints]:
+    """Examples from rows of uint32 keys, and the sorted keys of their features. A value of 0 pads a row.
+
+    At most `most` features are kept, each seen at least `fewest` times. Every row must hold `BIAS`.
+    """
+    present = values > 0
+    distinct, numbers, counts = np.unique(keys[present], return_inverse=True, return_counts=True)
+    kept = counts >= min(fewest, len(labels))
+    if np.count_nonzero(kept) > most:
+        kept[np.argsort(-counts, kind="stable")[most:]] = False
+    chosen = kept[numbers]
+    offsets = offsets_of(chosen)[offsets_of(present.sum(axis=1))]
+    features = (np.cumsum(kept, dtype=np.int32) - 1)[numbers[chosen]]
+    size = int(np.count_nonzero(kept))
+    examples = Examples(offsets, features, values[present][chosen], labels.astype(np.int32), size, label_count)
+    return examples, distinct[kept]
+
+
+def binary_examples(keys: Ints, labels: Ints, label_count: int, fewest: int = 1) -> tuple[Examples, Ints]:
+    """`number_features` for keys that all have the value 1."""
+    return number_features(keys, np.ones(keys.shape, np.float32), labels, label_count, fewest, keys.size)
+
+
+def template_keys(arrays: FeatureArrays, items: Ints) -> Ints:
+    """The uint32 keys [items, templates]."""
+    keys = np.empty((len(items), len(arrays.seeds)), np.uint64)
+    hash_items(arrays, items.astype(np.int64), keys)
+    return (keys >> np.uint64(32)).astype(np.uint32)
+
+
+def with_bias(keys: Ints) -> Ints:
+    return np.hstack([np.full((len(keys), 1), BIAS, np.uint32), keys])
+
+
+class SparseWeights(NamedTuple):
+    """The weights of many small problems. Each has sorted keys, and each key a few (column, weight) entries."""
+
+    problem_offsets: Ints  # int64, in keys.
+    keys: Ints  # uint32
+    key_offsets: Ints  # uint32, in entries.
+    columns: Ints  # uint16
+    levels: Ints  # int16, weights in steps.
+
+    @classmethod
+    def of_matrix(cls, keys: Ints, weights: Floats, smallest: float = _STEP) -> "SparseWeights":
+        """One problem, from its [keys, columns] weights."""
+        rows, columns = np.nonzero(np.abs(weights) > smallest)
+        levels = np.clip(np.rint(weights[rows, columns] / _STEP), -32767, 32767).astype(np.int16)
+        key_offsets = np.searchsorted(rows, np.arange(len(keys) + 1)).astype(np.uint32)
+        return cls(np.array([0, len(keys)], np.int64), keys, key_offsets, columns.astype(np.uint16), levels)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["SparseWeights"]) -> "SparseWeights":
+        parts = [cls.of_matrix(np.zeros(0, np.uint32), np.zeros((0, 0))), *parts]
+        return cls(
+            offsets_of(np.concatenate([np.diff(part.problem_offsets) for part in parts])[1:]),
+            np.concatenate([part.keys for part in parts]),
+            offsets_of(np.concatenate([np.diff(part.key_offsets) for part in parts])).astype(np.uint32),
+            np.concatenate([part.columns for part in parts]),
+            np.concatenate([part.levels for part in parts]),
+        )
+
+    @classmethod
+    def from_state(cls, state: State) -> "SparseWeights":
+        table = cls(**state)
+        require(table.columns.dtype == np.uint16 and table.columns.shape == table.levels.shape, "weights differ")
+        require(are_offsets(table.problem_offsets, len(table.keys)), "the problems do not fit their features")
+        require(len(table.key_offsets) == len(table.keys) + 1, "some features have no weights")
+        require(are_offsets(table.key_offsets, len(table.levels)), "the features do not fit their weights")
+        return table
+
+    def state(self) -> State:
+        return self._asdict()
+
+    def scores(self, keys: Ints, columns: int, problems: Ints | None = None) -> Floats:
+        """[rows, columns] for rows of keys whose value is 1, each in its problem or else in the first."""
+        sums = np.empty((len(keys), min(columns, MOST_COLUMNS)), np.float32)
+        problems = np.zeros(len(keys), np.int64) if problems is None else problems.astype(np.int64)
+        _sum_weights(self, problems, np.ascontiguousarray(keys, np.uint32), sums)
+        return sums
+
+
+def are_offsets(offsets: Ints, total: int) -> bool:
+    return bool(offsets[0] == 0 and offsets[-1] == total and (offsets[1:] >= offsets[:-1]).all())
+
+
+@kernel
+def find_key(keys: Ints, start: int, stop: int, key: int) -> int:
+    """The place of `key` in the sorted `keys[start:stop]`, or -1."""
+    size = stop - start
+    while size > 1:
+        half = size >> 1
+        start += half * (keys[start + half] <= key)
+        size -= half
+    return start if size and keys[start] == key else -1
+
+
+@kernel
+def add_weights(table: SparseWeights, feature: int, value: float, unscaled: int, scores: Floats) -> None:
+    """Add a feature's weights to `scores[MOST_COLUMNS]`: times its value, except in the first `unscaled` columns."""
+    for entry in range(table.key_offsets[feature], table.key_offsets[feature + 1]):
+        column = table.columns[entry]
+        scores[column] += table.levels[entry] * _STEP * (1.0 if column < unscaled else value)
+
+
+@kernel
+def _sum_weights(table: SparseWeights, problems: Ints, keys: Ints, sums: Floats) -> None:
+    """Fill `sums[query, column]` with the summed weights of `keys[query]` (uint32) in its problem."""
+    scores = np.empty(MOST_COLUMNS, np.float32)
+    for query in range(len(problems)):
+        start, stop = table.problem_offsets[problems[query]], table.problem_offsets[problems[query] + 1]
+        for column in range(sums.shape[1]):
+            scores[column] = 0
+        for slot in range(keys.shape[1]):
+            feature = find_key(table.keys, start, stop, keys[query, slot])
+            if feature >= 0:
+                add_weights(table, feature, np.float32(1), 0, scores)
+        for column in range(sums.shape[1]):
+            sums[query, column] = scores[column]

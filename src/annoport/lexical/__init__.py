@@ -1,0 +1,1 @@
+"""What words mean: verb classes and word senses."""
