@@ -22,7 +22,7 @@ from .snapshot import read_through_snapshot, write_snapshot
 
 FORMAT_VERSION = 1
 CORPUS, MODEL, REPORT, MANIFEST = "corpus.conllu", "model.annoport", "report.html", "project.json"
-_SOURCES, _CACHE = "sources", "cache"
+_SOURCES, CACHE = "sources", "cache"
 
 
 class LinkedSource(Protocol):
@@ -70,7 +70,7 @@ class Folder:
 
     def _read(self, name: str) -> tuple[Corpus, str]:
         found = checksum(self.path / name)
-        return read_through_snapshot(self.path / name, found, _snapshot_path(self.path, name)), found
+        return read_through_snapshot(self.path / name, found, snapshot_path(self.path, name)), found
 
     def write(
         self,
@@ -82,7 +82,7 @@ class Folder:
     ) -> None:
         """Write everything aside first, so that a failure leaves the earlier results as they were."""
         try:
-            for part in (_SOURCES, _CACHE):
+            for part in (_SOURCES, CACHE):
                 (self.path / part).mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=self.path, prefix=".annoport-") as temporary:
                 staging = Path(temporary)
@@ -106,7 +106,7 @@ class Folder:
             for n, name in enumerate(source_names)
         ]
         old = self._manifest()[0]
-        new = {name: [checksum(staging / name)] for name in files if not name.startswith(_CACHE)}
+        new = {name: [checksum(staging / name)] for name in files if not name.startswith(CACHE)}
 
         def record(checksums: dict[str, list[str]]) -> None:
             manifest = {"version": FORMAT_VERSION, "sources": sources, "checksums": checksums}
@@ -120,7 +120,7 @@ class Folder:
         for name in (name for number in range(len(source_names), len(old)) for name in _source_files(number)):
             if (file := self.path / name).exists() and checksum(file) in old.get(name, ()):
                 file.unlink()
-                _snapshot_path(self.path, name).unlink(missing_ok=True)
+                snapshot_path(self.path, name).unlink(missing_ok=True)
         record(new)
 
     def _manifest(self) -> tuple[dict[str, list[str]], list[str]]:
@@ -141,8 +141,8 @@ def _source_files(number: int) -> tuple[str, str]:
     return f"{_SOURCES}/{number + 1}.conllu.gz", f"{_SOURCES}/{number + 1}.links.annoport"
 
 
-def _snapshot_path(folder: Path, name: str) -> Path:
-    return folder / _CACHE / f"{Path(name).name}.annoport"
+def snapshot_path(folder: Path, name: str) -> Path:
+    return folder / CACHE / f"{Path(name).name}.annoport"
 
 
 def _as_read(corpus: Corpus) -> Corpus:
@@ -152,7 +152,7 @@ def _as_read(corpus: Corpus) -> Corpus:
 
 def _write_corpus(corpus: Corpus, folder: Path, name: str) -> None:
     formats.write(corpus, folder / name)
-    write_snapshot(_snapshot_path(folder, name), corpus, checksum(folder / name))
+    write_snapshot(snapshot_path(folder, name), corpus, checksum(folder / name))
 
 
 def _write_source(source: LinkedSource, number: int, target: Corpus, folder: Path) -> None:

@@ -2,7 +2,9 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +13,7 @@ from ..corpus import Column, Corpus, Frame, Multiword
 from ..corpus.corpus import STRING_COLUMNS
 from ..formats.model_file import State, read_model, write_model
 from ..runtime import InputError
+from ..runtime.arrays import Ints
 
 VERSION = 1
 _KIND = "corpus"
@@ -35,14 +38,16 @@ def corpus_from_state(state: State, name: str) -> Corpus:
         head=state["head"].astype(np.int32),
         sentence_offsets=state["sentence_offsets"],
         segment_offsets=state["segment_offsets"],
-        frames=[
-            Frame(tuple(comments), tuple(Multiword(*token) for token in tokens), tuple(map(tuple, empty)), line)
-            for comments, tokens, empty, line in state["frames"]
-        ],
+        frames=list(map(frame_from_state, state["frames"])),
         keys=state["keys"],
         attributes={attribute: _column(*stored) for attribute, stored in state["attributes"].items()},
         name=name,
     )
+
+
+def frame_from_state(state: list[Any]) -> Frame:
+    comments, multiwords, empty_nodes, line = state
+    return Frame(tuple(comments), tuple(starmap(Multiword, multiwords)), tuple(map(tuple, empty_nodes)), line)
 
 
 def write_snapshot(path: Path, corpus: Corpus, checksum: str) -> None:
@@ -71,5 +76,5 @@ def _column_state(column: Column) -> list[object]:
     return [column.codes.astype(np.min_scalar_type(len(column.table))), list(column.table)]
 
 
-def _column(codes: np.ndarray, table: list[str]) -> Column:
+def _column(codes: Ints, table: list[str]) -> Column:
     return Column(codes.astype(np.int32), table)

@@ -1,0 +1,184 @@
+"""A folder as it stands now: what `transfer` wrote, the latest retraining over that, and corrections over both."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from .. import formats
+from ..corpus import Corpus, Links
+from ..formats.model_file import State, read_model, write_model
+from ..runtime import InputError, PathLike, Progress
+from ..runtime.files import folder_path
+from .folder import CACHE, MANIFEST, MODEL, Folder, LinkedSource, StoredSource, checksum, snapshot_path
+from .overlay import Misfit, Overlay, with_passages
+from .passage import EditableWord, Passage, words_of
+from .relinking import Relinker
+from .snapshot import corpus_from_state, corpus_state, read_through_snapshot
+from .store import Basis, Store, Version
+
+BESIDE_A_FILE = ".review"
+_RETRAINED, _DRAFT, _DRAFT_VERSION = "retrained", "draft.annoport", 1
+
+
+class Contents(NamedTuple):
+    corpus: Corpus
+    sources: list[StoredSource]  # Each `text.target` is `corpus`.
+
+
+class Location(NamedTuple):
+    """A transfer's folder, or a CoNLL-U file with the folder beside it that holds its corrections."""
+
+    folder: Path
+    file: Path | None
+
+    @classmethod
+    def of(cls, path: PathLike) -> "Location":
+        path = folder_path(path)
+        if path.is_file():
+            if formats.format_of(path, default="conllu") != "conllu":
+                raise InputError(path, "is not CoNLL-U; make that of it with `annoport annotate` or `annoport convert`")
+            return cls(path.with_name(path.name + BESIDE_A_FILE), path)
+        if path.suffix == BESIDE_A_FILE and not (path / MANIFEST).exists():
+            return cls(path, path.with_suffix(""))
+        if not path.exists():
+            raise InputError(path, "no such file or folder; check its name")
+        return cls(path, None)
+
+    @property
+    def lock(self) -> Path:
+        return self.folder / CACHE / "review.lock"
+
+
+class Workspace:
+    def __init__(self, path: PathLike, *, with_sources: bool = True, encoding: str = "utf-8") -> None:
+        self.location = folder, file = Location.of(path)
+        if file is None:
+            original, found = Folder(folder).read_corpus()
+        else:
+            found = f"{checksum(file)} {encoding}"
+            original = read_through_snapshot(file, found, snapshot_path(folder, file.name), encoding)
+        sources = Folder(folder).read_sources(original) if with_sources and file is None else []
+        self.sources = [Relinker(source) for source in sources]
+        self.store = Store(folder)
+        self._identity, versions = self.store.read()
+        self.overlay = Overlay(original, found, versions)
+        self.history: list[State] = []  # What each retraining reported.
+        self.changes = 0  # Counts whatever alters `contents`.
+        self.load_draft()
+
+    def create_store(self) -> None:
+        """Call this once no other process can write, and before any change."""
+        self.store.create()
+        self._identity, _ = self.store.read()
+
+    @property
+    def model_file(self) -> Path | None:
+        if self.overlay.basis.draft:
+            return self.location.folder / _RETRAINED / MODEL
+        return None if self.location.file else self.location.folder / MODEL
+
+    def contents(self) -> Contents:
+        passages = self.overlay.passages()
+        corpus = with_passages(self.overlay.draft, passages)
+        return Contents(
+            corpus,
+            [
+                StoredSource(one.source.name, replace(one.source.text, target=corpus), one.links(passages))
+                for one in self.sources
+            ],
+        )
+
+    def misfits(self) -> list[Misfit]:
+        misfits, names = self.overlay.misfits(), {one.source.name for one in self.sources}
+        for segment in (segment for segment, version in self.overlay.placed.items() if version.has_links and names):
+            passage = self.overlay.passage(segment)
+            gone = [
+                f"{a.letters!r} in {one.source.name}"
+                for one in self.sources
+                for a in one.decisions(segment, passage)[1]
+            ]
+            gone += sorted({name for word in words_of(passage) for name, _ in word.links} - names)
+            if gone:
+                reason = f"it has links to what is no longer there: {', '.join(gone)}"
+                misfits.append(Misfit(self.overlay.original.segment_key(segment), reason, passage))
+        return misfits
+
+    def save(self, passages: Mapping[range, Passage]) -> int:
+        """Durably replace runs of segments, as one action. Returns its number."""
+        overlay = self.overlay
+
+        def version(segments: range, passage: Passage) -> Version:
+            return Version.of(passage, overlay.sites.of(segments), overlay.basis)
+
+        extents = dict.fromkeys(overlay.extent(segment) for segments in passages for segment in segments)
+        retired = [overlay.placed.get(old.start) or version(old, overlay.passage(old.start)) for old in extents]
+        action, added = self.store.record(retired, [version(*new) for new in passages.items()])
+        self._exchange({old.id for old in retired}, added)
+        return action
+
+    def revert(self, action: int, *, redo: bool = False) -> None:
+        self._exchange(*self.store.revert(action, self.overlay.basis, redo=redo))
+
+    def _exchange(self, retired: set[int], added: Sequence[Version]) -> None:
+        self.overlay.remove(retired)
+        self.overlay.place(added)
+        self.changes += 1
+
+    def save_draft(self, corpus: Corpus, save_model: Callable[[Path], None], report: State) -> None:
+        folder = self.location.folder / _RETRAINED
+        save_model(folder / MODEL)
+        state = {"of": self._lineage, "history": [*self.history, report], "corpus": corpus_state(corpus)}
+        write_model(folder / _DRAFT, "draft", _DRAFT_VERSION, state)
+
+    def load_draft(self) -> None:
+        """Take up the latest retraining, unless it was of another corpus or other corrections."""
+        file = self.location.folder / _RETRAINED / _DRAFT
+        if file.exists() and (state := read_model(file, "draft", _DRAFT_VERSION, dict))["of"] == self._lineage:
+            self.overlay.draft = corpus_from_state(state["corpus"], self.overlay.original.name)
+            self.overlay.basis = Basis(self.overlay.basis.original, checksum(file))
+            self.history = state["history"]
+            self.changes += 1
+
+    @property
+    def _lineage(self) -> str:
+        return f"{self.overlay.basis.original} {self._identity}"
+
+
+def read_folder(
+    path: PathLike, *, with_sources: bool = True, encoding: str = "utf-8", progress: Progress | None = None
+) -> Contents:
+    """A folder's corpus with its corrections, and its sources with their links."""
+    workspace = Workspace(path, with_sources=with_sources, encoding=encoding)
+    note_misfits(workspace.misfits(), progress or Progress())
+    return workspace.contents()
+
+
+def with_corrections(target: Corpus, folder: PathLike | None, progress: Progress) -> Corpus:
+    """For a new transfer into `folder`: the target with a person's words and decisions, and none of the old drafts."""
+    if folder is None or not (versions := Store(Path(folder)).read()[1]):
+        return target
+    overlay = Overlay(target, "", versions)
+    passages = overlay.passages()
+    for word in (word for passage in passages.values() for word in words_of(passage)):
+        for layer in word.draft_layers():
+            word.take(layer, EditableWord(word.form))
+    touched = sum(sentence.touched for passage in passages.values() for sentence in passage)
+    progress.note(f"Learning from the corrections to {touched:,} sentences.")
+    note_misfits(overlay.misfits(), progress)
+    return with_passages(target, passages)
+
+
+def corrected_links(source: LinkedSource, folder: PathLike | None) -> Links:
+    """For a new transfer into `folder`: a source's links, with those that a person made or cut."""
+    versions = [] if folder is None else [one for one in Store(Path(folder)).read()[1] if one.has_links]
+    return Relinker(source).links(Overlay(source.text.target, "", versions).passages()) if versions else source.links
+
+
+def note_misfits(misfits: Sequence[Misfit], progress: Progress) -> None:
+    if misfits:
+        places = ", ".join(misfit.segment for misfit in misfits[:5]) + ", …" * (len(misfits) > 5)
+        progress.note(
+            f"Segments whose corrections no longer fit the text: {len(misfits):,} ({places}). "
+            "The corrections are kept, and `annoport review` shows them."
+        )
