@@ -1,8 +1,6 @@
 """Bilingual word lists, and the lexicon that we write, which is one too."""
 
 import csv
-import io
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
@@ -10,10 +8,9 @@ from typing import NamedTuple
 from ..runtime import InputError, PathLike, read_lines
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
+from .tables import table_lines, unguarded, unquoted
 
 _SEPARATORS = "\t", "|||", ";", ","
-_FORMULA = re.compile(r"'*[=+\-@]")  # A spreadsheet would compute such a cell.
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 class Entry(NamedTuple):
@@ -26,9 +23,8 @@ class Entry(NamedTuple):
 
 
 def render(entries: Iterable[Entry]) -> Iterator[str]:
-    rows = ([*map(_as_text, entry[:2]), entry.count, *(f"{value:.4g}" for value in entry[3:])] for entry in entries)
-    csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n").writerows(chain([Entry._fields], rows))
-    yield text.getvalue()
+    rows = ([*entry[:3], *(f"{value:.4g}" for value in entry[3:])] for entry in entries)
+    return table_lines(chain([Entry._fields], rows))
 
 
 def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:
@@ -46,7 +42,7 @@ def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, s
             between = {None: "a tab", "\t": "a tab"}.get(separator, repr(separator))
             problem = f"expected a source word, {between} and a target word, but found {excerpt(line)}"
             raise InputError(display_name(path), problem, number)
-        source, target = (cell[1:] if cell[:1] == "'" and _FORMULA.match(cell) else cell for cell in cells[:2])
+        source, target = map(unguarded, cells[:2])
         if source and target:
             entries.append((source, target))
     header = [cell.lower() for entry in entries[:1] for cell in entry]
@@ -57,12 +53,7 @@ def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, s
     return entries
 
 
-def _as_text(word: str) -> str:
-    return "'" + word if _FORMULA.match(word) else word
-
-
 def _cells(line: str, separator: str | None) -> list[str]:
     if separator in (";", ",") and '"' in line and len(line) < csv.field_size_limit():
         return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
-    cells = [cell.strip() for cell in line.split(separator)]
-    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
+    return [unquoted(cell.strip()) for cell in line.split(separator)]

@@ -23,8 +23,14 @@ def write_table(path: PathLike, rows: Iterable[Iterable[Cell]]) -> None:
 
 def read_cell(cell: str) -> str:
     """The text that a cell was written from, except that its tabs and line breaks have become spaces."""
-    if _QUOTED.fullmatch(cell):
-        cell = cell[1:-1].replace('""', '"')
+    return unguarded(unquoted(cell))
+
+
+def unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+
+
+def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 

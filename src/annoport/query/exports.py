@@ -1,0 +1,71 @@
+"""Matches and counts as TSV, CoNLL-U and JSON."""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
+
+from ..formats import conllu
+from ..formats.tables import Cell, table_lines
+from ..runtime import AnnoportError
+from .concordance import Line
+from .grouping import Groups
+from .matches import Matches
+
+EXPORT_FORMATS = ("tsv", "conllu", "json")
+MAX_LINES = 5_000_000
+JSON_VERSION = 1
+
+
+def check_format(format: str, grouped: bool) -> None:
+    choices = [name for name in EXPORT_FORMATS if not grouped or name != "conllu"]
+    if format not in choices:
+        kind = "counts" if grouped else "matches"
+        raise AnnoportError(f"{kind} cannot be written as {format!r}; choose from {', '.join(choices)}")
+
+
+def exported_count(matches: Matches, limit: int | None) -> int:
+    """How many lines to give."""
+    count = matches.count if limit is None else min(max(limit, 0), matches.count)
+    if count > MAX_LINES:
+        raise AnnoportError(f"{count:,} matches are more than the {MAX_LINES:,} that can be listed; narrow the request")
+    return count
+
+
+def render_matches(matches: Matches, format: str, limit: int | None = None) -> Iterator[str]:
+    """The first `limit` matches. CoNLL-U has each of their sentences once, unchanged."""
+    check_format(format, grouped=False)
+    if format == "conllu":
+        sentences = matches.sentences if limit is None else matches.sentences_of_first(limit)
+        return conllu.render(matches.corpus.take_sentences(sentences))
+    lines = matches.lines(0, exported_count(matches, limit))
+    if format == "json":
+        return _json({"request": matches.request.text, "count": matches.count}, "matches", map(Line.as_dict, lines))
+    pattern = matches.request.pattern
+    sources = [f"text@{side}" for side in dict.fromkeys(map(pattern.sides.get, pattern.nodes)) if side]
+    nodes = [f"{node}.{field}" for node in pattern.nodes for field in ("id", "form")]
+    return table_lines(chain([["sent_id", "left", "match", "right", *nodes, "text", *sources]], map(_cells, lines)))
+
+
+def render_groups(groups: Groups, format: str, limit: int | None = None) -> Iterator[str]:
+    """The `limit` commonest groups."""
+    check_format(format, grouped=True)
+    rows = groups.rows[:limit]
+    if format == "json":
+        return _json({"keys": groups.keys}, "groups", ({"values": values, "count": count} for values, count in rows))
+    return table_lines(chain([[*groups.keys, "count"]], ([*values, count] for values, count in rows)))
+
+
+def _cells(line: Line) -> list[Cell]:
+    context = [line.sent_id, line.left.rstrip(), line.match, line.right.lstrip()]
+    words = [cell for word in line.words.values() for cell in (word.id, word.form)]
+    return [*context, *words, line.text, *line.translations.values()]
+
+
+def _json(head: dict[str, Any], name: str, items: Iterable[Any]) -> Iterator[str]:
+    """One object, whose list `name` is written an item a line, as the items come."""
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    yield encode({"version": JSON_VERSION, **head, name: []}).removesuffix("]}")
+    for number, item in enumerate(items):
+        yield (",\n" if number else "\n") + encode(item)
+    yield "\n]}\n"
