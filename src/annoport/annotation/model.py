@@ -11,7 +11,9 @@ from ..corpus.witness import Witness
 from ..formats.model_file import State, read_model, write_model
 from ..runtime import PathLike, Runtime
 from .arguments import Arguments
+from .delexicalized import Delexicalizer
 from .draft import Draft
+from .fine_tagger import FineTagger
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
 from .morphology import Morphology
@@ -39,6 +41,8 @@ class Component(Protocol):
 
 _COMPONENTS = {
     "tagger": Tagger,
+    "fine tagger": FineTagger,
+    "delexicalizer": Delexicalizer,
     "parser": Parser,
     "arguments": Arguments,
     "number clues": NumberClues,
@@ -68,21 +72,23 @@ class Model:
         if path == ENGLISH:
             with resources.as_file(resources.files(__package__) / "english.annoport") as built_in:
                 return cls.load(built_in)
-        return read_model(path, _KIND, FORMAT_VERSION, cls._from_state)
+        return read_model(path, _KIND, FORMAT_VERSION, cls.from_state)
 
     @classmethod
-    def _from_state(cls, state: State) -> "Model":
+    def from_state(cls, state: State) -> "Model":
         components = [_COMPONENTS[name].from_state(stored) for name, stored in state["components"]]  # type: ignore[attr-defined]
         return cls(Tokenizer.from_state(state["tokenizer"]), Vocabulary.from_state(state["vocabulary"]), components)
 
-    def save(self, path: PathLike) -> None:
+    def state(self) -> State:
         name_of = {kind: name for name, kind in _COMPONENTS.items()}
-        state = {
+        return {
             "tokenizer": self.tokenizer.state(),
             "vocabulary": self.vocabulary.state(),
             "components": [[name_of[type(part)], part.state()] for part in self.components],
         }
-        write_model(path, _KIND, FORMAT_VERSION, state)
+
+    def save(self, path: PathLike) -> None:
+        write_model(path, _KIND, FORMAT_VERSION, self.state())
 
     def apply(self, corpus: Corpus, runtime: Runtime, witness: Witness | None = None) -> Corpus:
         """Fill the corpus's gaps, keeping to all that it gives."""

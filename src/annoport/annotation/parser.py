@@ -45,9 +45,13 @@ class Parser:
     columns = ("head", "deprel")
 
     @classmethod
-    def train(cls, draft: Draft, tags: Sequence[str], runtime: Runtime) -> tuple["Parser", Draft]:
+    def train(
+        cls, draft: Draft, tags: Sequence[str], runtime: Runtime, *, delexicalized: bool = False
+    ) -> tuple["Parser", Draft]:
+        """A `delexicalized` parser sees only tags. It is meant for other languages, so it learns even gold loosely."""
+        chosen = templates.without_words if delexicalized else list
         evidence = _head_evidence(draft)
-        soft = bool(evidence.sources)
+        soft = bool(evidence.sources) or delexicalized
         tags = list(tags)[: CLASSES - 2]
 
         def numbers(group: Sequence[str]) -> list[int]:
@@ -56,11 +60,12 @@ class Parser:
         affinity = np.zeros((CLASSES, CLASSES), np.float32)
         if (prior := draft.witness.tag_affinity(tags)) is not None:
             affinity[: len(tags), [*range(len(tags)), CLASSES - 1]] = prior
+        coarse, fine, context = (chosen(stage) for stage in templates.TREES)
         heads = TreeModel.train(
             _tree_input(draft, tags),
             evidence.votes(),
             TreeTemplates(
-                *templates.TREES,
+                *(coarse, fine, context),
                 numbers(_LANDMARKS),
                 numbers(_MINOR),
                 numbers(_MARKING),
@@ -73,10 +78,10 @@ class Parser:
             affinity=affinity,
         )
         marks, free = draft.corpus.upos.isin("PUNCT"), ~evidence.binding
-        by_rule = soft and int(np.count_nonzero(marks & ~free)) < _LEAST_GOLD_MARKS
+        by_rule = delexicalized or (soft and int(np.count_nonzero(marks & ~free)) < _LEAST_GOLD_MARKS)
         parser = cls(tags, heads, None, by_rule, *(settings.calibration(layer, soft) for layer in ("head", "deprel")))
         draft = parser._attach(draft, evidence, runtime)
-        parser = replace(parser, relations=_learn_relations(draft, runtime))
+        parser = replace(parser, relations=_learn_relations(draft, chosen(templates.RELATIONS), runtime))
         return parser, parser._relate(draft, free, runtime)
 
     @classmethod
@@ -145,13 +150,13 @@ def _head_evidence(draft: Draft) -> Evidence:
     return draft.evidence("head") | heads_implied_by_relations(draft.corpus)
 
 
-def _learn_relations(draft: Draft, runtime: Runtime) -> Classifier | None:
+def _learn_relations(draft: Draft, features: Sequence[str], runtime: Runtime) -> Classifier | None:
     evidence = draft.evidence("deprel")
     labels = [label for label in evidence.labels or () if label != ROOT]
     if not labels:
         return None
     return Classifier.train(
-        *(draft.items, evidence.relabelled(labels).votes(), labels, templates.RELATIONS, runtime),
+        *(draft.items, evidence.relabelled(labels).votes(), labels, features, runtime),
         stage="Learning relations",
         among=draft.corpus.head > 0,
         schedule=settings.schedule("deprel", len(draft.items), bool(evidence.sources)),

@@ -6,6 +6,7 @@ import numpy as np
 import regex
 
 from ..corpus import UNKNOWN, Corpus
+from ..corpus.characters import PUNCTUATION, character_kinds
 from ..corpus.layers import confidence_of, erase, fill, origin_mark
 from ..corpus.universal import base_relation
 from ..runtime.arrays import Bools, Ints, offsets_of
@@ -19,7 +20,7 @@ _RULE_ACCURACY = 0.85
 def with_punctuation_by_rule(corpus: Corpus, free: Bools) -> Corpus:
     """Attach again the `free` marks that have no dependents. Languages punctuate too differently to project that."""
     heads = corpus.head_words()
-    marks = corpus.upos.isin("PUNCT")
+    marks = np.where(corpus.upos.known, corpus.upos.isin("PUNCT"), character_kinds(corpus.form) == PUNCTUATION)
     marks[heads[heads >= 0]] = False
     pairing = corpus.form.per_word(lambda form: {"Ps": 1, "Pe": -1}.get(unicodedata.category(form[0]), 0), np.int8)
     quotes = corpus.form.per_word(lambda form: bool(_QUOTES.fullmatch(form)), bool)

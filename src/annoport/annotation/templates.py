@@ -1,5 +1,19 @@
 """The features of each layer. A model stores the templates that it was trained with, so these may change."""
 
+from collections.abc import Sequence
+
+# With `fine` made from the tag alone, these atoms say nothing of a word's spelling.
+_WORDLESS = {"tag", "fine", "kinds", "marks", "side", "distance", "left", "right"}
+
+
+def without_words(templates: Sequence[str]) -> list[str]:
+    """Those that look at nothing but tags and structure. A tree template's last field names a span, not an atom."""
+
+    def atoms(template: str) -> set[str]:
+        return {term.partition("@")[0] for term in template.rsplit("|", 1)[0].replace("|", " ").split()}
+
+    return [template for template in templates if atoms(template) <= _WORDLESS]
+
 
 def listed(text: str) -> list[str]:
     return [template.strip() for template in text.replace("\n", ",").split(",") if template.strip()]

@@ -26,6 +26,7 @@ from ..runtime import Runtime
 from . import settings
 from .arguments import Arguments
 from .draft import Draft
+from .fine_tagger import FineTagger
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
 from .model import WORD_CLASS_TAGS, Component, first_draft
@@ -34,7 +35,7 @@ from .number import NumberClues, number_templates
 from .parser import Parser
 from .structure import check_lengths
 from .tagger import Tagger
-from .vocabulary import Vocabulary
+from .vocabulary import INDUCED, Vocabulary
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,10 @@ def train_layers(
         tagger, draft = Tagger.train(draft, curriculum.word_tags, runtime, with_mistakes=gold)
         components.append(tagger)
         tags = tagger.classifier.labels
+    if INDUCED in draft.items.atoms:
+        fine_tagger, draft = FineTagger.induce(draft, runtime)
+        components.append(fine_tagger)
+        tags, layers = fine_tagger.classifier.labels, set(layers) - {"xpos"}
     if "head" in layers:
         parser, draft = Parser.train(draft, tags, runtime)
         components.append(parser)

@@ -13,11 +13,13 @@ from ..formats.model_file import State, require
 from ..learning.affixes import induce_suffixes, longest_suffix
 from ..learning.features import UNSEEN, Items, hash_strings
 from ..learning.word_classes import induce_classes
-from ..runtime import Runtime
+from ..runtime import AnnoportError, Runtime
 from ..runtime.arrays import Ints
 
 _CLASS_COUNTS = (24, 96)
 _COMMON_WORDS = 120
+INDUCED = "induced"  # The atom of the induced tags.
+_MOST_INDUCED_TAGS = 250
 _SHAPES = regex.compile(r"(?P<X>[\p{Lu}\p{Lt}]+)|(?P<x>[\p{Ll}\p{M}]+)|(?P<d>\p{N}+)|(?P<o>\p{L}[\p{Lo}\p{Lm}\p{M}]*)")
 _QUOTES = regex.compile(r"[\p{Pi}\p{Pf}„‚「」『』]")
 _DASHES = regex.compile(r"[\p{Pd}--\-]", regex.VERSION1)
@@ -38,17 +40,24 @@ def shape(form: str) -> str:
     return "." if regex.fullmatch(r"\p{P}+", kinds) else "$" if regex.fullmatch(r"\p{S}+", kinds) else kinds[:5]
 
 
+def check_tagset_size(induced_tags: int | None) -> None:
+    if induced_tags is not None and not 2 <= induced_tags <= _MOST_INDUCED_TAGS:
+        raise AnnoportError(f"from 2 to {_MOST_INDUCED_TAGS} tags can be induced, not {induced_tags}; 40 is usual")
+
+
 @dataclass(frozen=True, eq=False)
 class Vocabulary:
     words: Sequence[str]  # Spellings, the most frequent in the training corpus first.
     counts: Ints  # In the training corpus; 0 for a word from extra raw text.
-    classes: Ints  # [words, granularities]
+    classes: Ints  # [words, granularities]. Induced tags, if there are any, are one more granularity.
     capitals: Ints  # How usually each word is capitalized inside a sentence: 0 if never seen there, else 1 to 3.
     suffixes: Sequence[str]
     prefixes: Sequence[str]  # Spelled backward.
 
     @classmethod
-    def train(cls, corpus: Corpus, raw: Sequence[Corpus], runtime: Runtime) -> "Vocabulary":
+    def train(
+        cls, corpus: Corpus, raw: Sequence[Corpus], runtime: Runtime, induced_tags: int | None = None
+    ) -> "Vocabulary":
         everything = Corpus.concatenate([corpus, *raw])
         spelled = everything.form.map(spelling).compact()
         counts = spelled.take(slice(corpus.word_count)).counts()
@@ -71,7 +80,7 @@ class Vocabulary:
         ).codes.reshape(-1, 2)
         classes = runtime.map(
             lambda count: induce_classes(types, everything.sentence_offsets, facts, count, runtime),
-            _CLASS_COUNTS,
+            _CLASS_COUNTS if induced_tags is None else (*_CLASS_COUNTS, induced_tags),
             "Learning word classes",
         )
         table = np.column_stack(list(classes)).astype(np.uint8)
@@ -82,8 +91,20 @@ class Vocabulary:
         vocabulary = cls(**state)
         size = len(vocabulary.words)
         require(vocabulary.counts.shape == vocabulary.capitals.shape == (size,), "the vocabulary's lists differ")
-        require(vocabulary.classes.shape == (size, len(_CLASS_COUNTS)), "the word classes do not fit")
+        shapes = (size, len(_CLASS_COUNTS)), (size, len(_CLASS_COUNTS) + 1)
+        require(vocabulary.classes.shape in shapes, "the word classes do not fit")
         return vocabulary
+
+    @classmethod
+    def empty(cls) -> "Vocabulary":
+        """For a model that looks at no words. Its one entry is the empty spelling."""
+        nothing = np.zeros((1, len(_CLASS_COUNTS)), np.uint8)
+        return cls([""], np.zeros(1, np.int32), nothing, nothing[:, 0], [], [])
+
+    @property
+    def induced_tags(self) -> int | None:
+        """The size of the induced tagset."""
+        return int(self.classes[:, -1].max()) + 1 if self.classes.shape[1] > len(_CLASS_COUNTS) else None
 
     def state(self) -> State:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
@@ -137,6 +158,7 @@ class Vocabulary:
         atoms["length"] = np.minimum([len(word) for word in words], 10)
         atoms["baseclass"] = np.where(parents < 0, UNSEEN, self.classes[parents, 1].astype(np.uint32) + 2)
         learned = {"class": self.classes[:, 0], "subclass": self.classes[:, 1], "capitals": self.capitals}
+        learned |= {INDUCED: self.classes[:, -1]} if self.induced_tags else {}
         atoms |= {
             name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()
         }

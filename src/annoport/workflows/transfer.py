@@ -1,19 +1,26 @@
 """The main job."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..annotation import Model
+from ..annotation.vocabulary import check_tagset_size
 from ..corpus import Corpus
 from ..projection import Source
-from ..runtime import PathLike, Progress, Runtime
+from ..runtime import AnnoportError, PathLike, Progress, Runtime
+from ..runtime.files import STANDARD_INPUT
+from ..translation.engines import Engine, open_engine
 from ..workspace import Folder
 from .finishing import finished
 from .inputs import Reader, TextLike, listed
 from .job import Job, Sources
 from .knowledge import Knowledge
+from .machine_source import MachineSource
 from .report import render_report
 from .settings import Settings
+from .target import Target
+
+CACHE = "translations.sqlite"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,9 +36,13 @@ class Transfer:
 
 def transfer(
     target: TextLike,
-    sources: Sources,
+    sources: Sources = (),
     output: PathLike | None = None,
     *,
+    translate_with: str | Engine | None = None,
+    language: str | None = None,
+    cache: PathLike | None = None,
+    induced_tags: int | None = None,
     layers: Sequence[str] | None = None,
     knowledge: Knowledge | None = None,
     settings: Settings | None = None,
@@ -48,19 +59,41 @@ def transfer(
     `sources` is one file or corpus, or a list of texts. A source with no annotation must be English. `layers` names
     `upos`, `tree`, `feats`, `entities`, `lemma`, `arguments` or any MISC item; the default is the first five, as far
     as the sources have them. The target's own annotation is kept, unless `overwrite`.
+
+    `translate_with` adds a machine translation as the last source: `command:PROGRAM`, `hf:MODEL`, `openai:MODEL@URL` or
+    `mt:FILE`. `language` tells the engine the target's language. Translations are kept in the file `cache`, which by
+    default is in `output`. With `induced_tags`, that many tags are induced, and the parser sees no others.
     """
     runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
+    if translate_with is None and not sources:
+        raise AnnoportError("give a translation with --from, or an engine that makes one with --translate-with")
+    if translate_with is None and (language or cache):
+        raise AnnoportError("--language and --cache are for an engine; name one with --translate-with")
+    check_tagset_size(induced_tags)
+    engine = open_engine(translate_with, language) if isinstance(translate_with, str) else translate_with
     if output is not None:
-        Folder(output).check_writable([target, *sources, *knowledge.files()], len(sources))
+        Folder(output).check_writable([target, *sources, *knowledge.files()], len(sources) + bool(engine))
+        cache = cache or Folder(output).path / CACHE
     reader = Reader(format, encoding, tokenized)
+    if engine:
+        # Beside standard input, a format is meant for that alone.
+        by_extension = replace(reader, format=None)
+        target_reader = by_extension if STANDARD_INPUT in sources else reader
+        reader = by_extension if target == STANDARD_INPUT else reader
+        target = target_reader.read(target, "the target")
+        # The job will split the target in just this way, so an engine's links will fit its words.
+        words = Target.prepare(target, (), knowledge, reader, Runtime(threads, seed), overwrite=False).corpus
+        machine = MachineSource.translate(words, engine, cache, runtime)
+        sources, knowledge = [*sources, machine.english], machine.guiding(knowledge, len(sources))
     job = Job.prepare(
         *(target, sources, reader, runtime),
         layers=layers,
         knowledge=knowledge,
         settings=settings or Settings(),
         overwrite=overwrite,
+        folder=output,
     )
-    model, corpus, projector = job.learn(runtime)
+    model, corpus, projector = job.learn(runtime, induced_tags)
     corpus = finished(corpus)
     report = render_report(corpus, job, projector)
     if output is not None:

@@ -1,0 +1,1 @@
+"""Optional pretrained models. This is the only package that imports torch, which the `neural` extra installs."""

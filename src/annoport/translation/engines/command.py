@@ -1,0 +1,39 @@
+"""A program that turns lines into lines."""
+
+import shlex
+import subprocess
+from collections.abc import Sequence
+
+from ...runtime import AnnoportError, InputError, Runtime
+from ...runtime.errors import excerpt
+from .engine import Engine, Reply
+
+
+class Command(Engine):
+    """No shell is involved: the text goes to the program's standard input, and nowhere else."""
+
+    def __init__(self, command: str) -> None:
+        try:
+            self._arguments = shlex.split(command)
+        except ValueError as error:
+            raise AnnoportError(f"the engine's command cannot be read ({error}); check its quotes") from None
+        self.name, self.identity = self._arguments[0], ["command", *self._arguments]
+        if {"|", "&&", "<", ">", ";"}.intersection(self._arguments):
+            raise InputError(self.name, "is run without a shell; put pipes and redirections in a script, and name that")
+
+    def translate(self, requests: Sequence[str], runtime: Runtime) -> list[Reply]:
+        given = "".join(request + "\n" for request in requests).encode()
+        try:
+            run = subprocess.run(self._arguments, input=given, capture_output=True, check=False)
+        except OSError as error:
+            raise InputError(self.name, f"cannot be run: {error.strerror}; check the program's name") from None
+        if run.returncode:
+            said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            raise InputError(self.name, f"failed with status {run.returncode}" + f": {excerpt(said, 200)}" * bool(said))
+        try:
+            lines = run.stdout.decode("utf-8-sig").split("\n")
+        except UnicodeDecodeError:
+            raise InputError(self.name, "wrote text that is not UTF-8; make it read and write UTF-8") from None
+        if not lines[-1]:
+            lines.pop()
+        return [Reply(line) for line in lines]
