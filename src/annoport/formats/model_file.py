@@ -40,8 +40,13 @@ def write_model(path: PathLike, kind: str, version: int, state: State) -> None:
         temporary.write_bytes(safetensors.numpy.save(arrays, {_HEADER: header}))
 
 
-def read_model(path: PathLike, kind: str, version: int, restore: Callable[[State], Model]) -> Model:
-    """Read a model of this kind. `restore` builds it, and checks with `require` whatever a kernel will trust."""
+def read_model(
+    path: PathLike, kind: str, version: int, restore: Callable[[State], Model], *, mapped: bool = False
+) -> Model:
+    """Read a model of this kind. `restore` builds it, and checks with `require` whatever a kernel will trust.
+
+    If `mapped`, the arrays are views of the file, which processes share, rather than copies.
+    """
     if not Path(path).is_file():
         raise InputError(path, "no such model file; check its name and folder")
     try:
@@ -51,7 +56,7 @@ def read_model(path: PathLike, kind: str, version: int, restore: Callable[[State
                 raise InputError(path, f"holds a model for {header['kind']}, but this command needs one for {kind}")
             if header["version"] > version:
                 raise InputError(path, f"has format version {header['version']}, from a newer annoport; upgrade")
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118 (it is no dict)
+            arrays = _map_arrays(path) if mapped else {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         require(_checksum(arrays) == header["checksum"], "the checksum differs")
 
         def put_back(value: State) -> Any:
@@ -67,6 +72,35 @@ def read_model(path: PathLike, kind: str, version: int, restore: Callable[[State
 def require(condition: object, problem: str) -> None:
     if not condition:
         raise ValueError(problem)
+
+
+def require_array(array: Any, dtype: type, *shape: int | None, below: int | None = None) -> Any:
+    """The array, if it has this type and shape (None is any size), is finite, and holds indices `below` a size."""
+    require(array.dtype == dtype and array.ndim == len(shape), "an array has the wrong type")
+    require(all(size in (None, own) for size, own in zip(shape, array.shape, strict=True)), "an array's size is wrong")
+    if array.dtype == np.float16:  # NumPy is slow at these, so look at the exponent's bits.
+        require((array.view(np.uint16) & 0x7FFF).max(initial=0) < 0x7C00, "a number is not finite")
+    elif array.dtype.kind == "f":
+        require(np.isfinite([array.min(initial=0), array.max(initial=0)]).all(), "a number is not finite")
+    elif below is not None and array.size:
+        require(array.min() >= 0 and array.max() < below, "an index is out of range")
+    return array
+
+
+def _map_arrays(path: PathLike) -> dict[str, Any]:
+    """The arrays of a file whose layout safetensors has checked. It can only copy them itself."""
+    # Copy-on-write makes them writable, and so of the same type to Numba as the arrays of a model just trained.
+    data = np.asarray(np.memmap(path, mode="c"))
+    start = 8 + int(data[:8].view("<u8")[0])
+    arrays = {}
+    for name, entry in json.loads(data[8:start].tobytes()).items():
+        if name != "__metadata__":
+            first, last = entry["data_offsets"]
+            kind = entry["dtype"]
+            dtype = "?" if kind == "BOOL" else f"<{kind[0].lower()}{int(kind[1:]) // 8}"
+            arrays[name] = data[start + first : start + last].view(dtype).reshape(entry["shape"])
+            require(arrays[name].flags.aligned, "an array is misplaced")
+    return arrays
 
 
 def _checksum(arrays: dict[str, Any]) -> int:

@@ -1,6 +1,6 @@
 """Text as the translator sees it: numbered words in sentences, and the links between two such texts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -9,11 +9,18 @@ import numpy as np
 from ..alignment.linksets import take_pairs
 from ..corpus import Column, Links
 from ..formats.model_file import require
-from ..runtime.arrays import Bools, Ints, take_groups
+from ..runtime.arrays import Bools, Ints, offsets_of, take_groups
 
 UNSEEN, START, END = range(3)
 # The spaces keep these apart from any word of a text.
 RESERVED = (" <unk>", " <s>", " </s>")
+
+
+def split_column(words: Column, split: Callable[[str], Sequence[str]]) -> tuple[Column, Ints]:
+    """Each word's pieces, and its offset among them. Each distinct word is split once."""
+    pieces = list(map(split, words.table))
+    entries, offsets = take_groups(offsets_of(list(map(len, pieces))), words.codes)
+    return Column.encode([piece for own in pieces for piece in own]).take(entries), offsets
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +70,11 @@ class Sentences:
     def take(self, sentences: Ints) -> "Sentences":
         items, offsets = take_groups(self.offsets, sentences)
         return Sentences(self.ids[items], offsets)
+
+    def with_edges(self) -> "Sentences":
+        """Each sentence between `START` and `END`."""
+        ids = np.insert(self.ids, np.repeat(self.offsets, 2)[1:-1], np.tile([START, END], len(self)))
+        return Sentences(ids, self.offsets + 2 * np.arange(len(self) + 1))
 
     def followed_by(self, other: "Sentences") -> "Sentences":
         return Sentences(np.append(self.ids, other.ids), np.append(self.offsets, other.offsets[1:] + len(self.ids)))

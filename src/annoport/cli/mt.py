@@ -1,0 +1,165 @@
+import json
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+import annoport
+
+from .options import Encoding, Format, Output, Quiet, Seed, Threads, Tokenized
+from .output import file_or_none, print_chunks
+
+if TYPE_CHECKING:
+    from ..translation.results import Translation
+
+_HELP = """Phrase-based translation: train a translator on a text and its translation, and use it.
+
+\b
+Example:
+  annoport mt train wolof.txt english.txt -o wo-en.annoport
+  annoport mt translate wo-en.annoport news.txt
+"""
+mt = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=_HELP)
+Model = Annotated[str, Argument(metavar="MODEL", help="A model from `annoport mt train`.")]
+
+
+@mt.command()
+def train(
+    source: Annotated[str, Argument(metavar="SOURCE", help="Text in the language to translate from.")],
+    target: Annotated[str, Argument(metavar="TARGET", help="Its translation.")],
+    output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    dev: Annotated[
+        tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="Text to tune on. [default: pairs held out]")
+    ] = None,
+    target_text: Annotated[list[str] | None, Option(metavar="FILE", help="More text for the language model.")] = None,
+    senses: Annotated[bool, Option(help="Choose among translations with word sense classifiers.")] = False,
+    names: Annotated[bool, Option(help="Translate names, numbers and unknown words.")] = False,
+    gazetteer: Annotated[list[str] | None, Option(metavar="FILE", help="Names with their translations.")] = None,
+    speech: Annotated[bool, Option("--speech", help="Train for transcripts with no punctuation or case.")] = False,
+    split: Annotated[bool, Option(help="Cut rare source words into clitics, stems and characters.")] = True,
+    order: Annotated[int, Option(metavar="N", help="Order of the language model.")] = 5,
+    rounds: Annotated[int, Option(min=0, metavar="N", help="Rounds of tuning; 0 keeps the usual weights.")] = 4,
+    fold_dev: Annotated[bool, Option(help="After tuning, add the tuning pairs to the tables.")] = True,
+    arpa: Annotated[str | None, Option(metavar="FILE", help="Use this ARPA language model.")] = None,
+    phrase_table: Annotated[str | None, Option(metavar="FILE", help="Use this Moses phrase table.")] = None,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    tokenized: Tokenized = False,
+    threads: Threads = None,
+    seed: Seed = 0,
+    quiet: Quiet = False,
+) -> None:
+    """Align, extract phrases, estimate and tune, in one go.
+
+    \b
+    Example:
+      annoport mt train train.wo train.en --dev dev.wo dev.en -o wo-en.annoport
+    """
+    from .progress import shown_progress
+
+    with shown_progress(quiet) as progress:
+        translator = annoport.mt.train(
+            source,
+            target,
+            output,
+            dev=dev,
+            target_text=target_text or (),
+            senses=senses,
+            names=names,
+            gazetteers=gazetteer or (),
+            speech=speech,
+            split=split,
+            order=order,
+            rounds=rounds,
+            fold_dev=fold_dev,
+            arpa=arpa,
+            phrase_table=phrase_table,
+            format=format,
+            encoding=encoding,
+            tokenized=tokenized,
+            threads=threads,
+            seed=seed,
+            progress=progress,
+        )
+        progress.note(f"Wrote {output}, a translator with {len(translator.decoder.table):,} phrase pairs.")
+
+
+@mt.command()
+def translate(
+    model: Model,
+    text: Annotated[str, Argument(metavar="INPUT", help="The text to translate, or - for standard input.")],
+    output: Output = None,
+    markup: Annotated[bool, Option("--markup", help='Read <n translation="a||b" prob="0.8||0.2">…</n> tags.')] = False,
+    nbest: Annotated[int | None, Option(metavar="N", help="Print the N best of each line, with their scores.")] = None,
+    links: Annotated[bool, Option("--links", help="Add word links, and the words that they count.")] = False,
+    trace: Annotated[bool, Option("--trace", help="List the phrases used under each translation.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print all of that, as a JSON object for each line.")] = False,
+    beam: Annotated[int, Option(metavar="N", help="Hypotheses to keep at each step.")] = 30,
+    distortion_limit: Annotated[int, Option(metavar="N", help="How far to reorder; 0 keeps the order.")] = 12,
+    format: Format = None,
+    encoding: Encoding = "utf-8",
+    tokenized: Annotated[bool, Option("--tokenized", help="Input and output are words parted by spaces.")] = False,
+    threads: Threads = None,
+    seed: Seed = 0,  # Translation is not random, but scripts may pass one seed to every command.
+    quiet: Quiet = False,
+) -> None:
+    """Translate a text, a line out for each line in.
+
+    \b
+    Example:
+      annoport mt translate wo-en.annoport news.txt --trace
+    """
+    from ..runtime import refuse_to_overwrite, write_text
+    from .progress import shown_progress
+
+    refuse_to_overwrite(file := file_or_none(output), [model, text])
+    with shown_progress(quiet) as progress:
+        translations = annoport.mt.translate(
+            model,
+            text,
+            markup=markup,
+            nbest=1 if nbest is None else nbest,
+            beam=beam,
+            distortion_limit=distortion_limit,
+            format=format,
+            encoding=encoding,
+            tokenized=tokenized,
+            threads=threads,
+            progress=progress,
+        )
+    if as_json:
+        lines: Iterator[str] = (json.dumps(own.as_dict(), ensure_ascii=False) + "\n" for own in translations)
+    else:
+        lines = _lines(translations, nbest is not None, links, trace)
+    if file is None:
+        print_chunks(lines)
+    else:
+        write_text(file, lines)
+
+
+@mt.command()
+def export(
+    model: Model,
+    arpa: Annotated[str | None, Option(metavar="FILE", help="Write the language model here.")] = None,
+    phrase_table: Annotated[str | None, Option(metavar="FILE", help="Write the phrase table here.")] = None,
+) -> None:
+    """Write a model's language model as ARPA, or its phrase table as Moses does.
+
+    \b
+    Example:
+      annoport mt export wo-en.annoport --arpa english.arpa --phrase-table phrases.gz
+    """
+    annoport.mt.export(model, arpa=arpa, phrase_table=phrase_table)
+
+
+def _lines(translations: Sequence["Translation"], ranked: bool, links: bool, trace: bool) -> Iterator[str]:
+    """Columns are parted by tabs, which no word holds."""
+    for number, best in enumerate(translations, 1):
+        for own in best, *best.alternatives:
+            columns = [str(number), f"{own.score:.3f}", own.text] if ranked else [own.text]
+            if links:
+                columns += [" ".join(f"{i}-{j}" for i, j in own.links), " ".join(own.source), " ".join(own.words)]
+            yield "\t".join(columns) + "\n"
+            for phrase in own.phrases if trace else ():
+                yield f"\t{phrase.source}\t{phrase.target}\t{phrase.origin}\t{phrase.probability:.3g}\n"

@@ -1,0 +1,130 @@
+"""Gathering every way to translate each span of some sentences, with the features of each."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.arrays import Floats, Ints, offsets_of, owners, take_groups
+from .advice import COPY, MARKUP, TABLE, Adviser, Offer, Options
+from .clitics import JOIN
+from .extraction import ORIENTATIONS
+from .table import DIRECT, PROBABILITIES, SCORES, PhraseTable
+from .text import Sentences, Source, Vocabulary
+
+# Monotone is the likeliest orientation of a phrase that has no counts of its own.
+USUAL_ORIENTATIONS = np.log(np.tile(np.array([0.6, 0.1, 0.15, 0.15], np.float32), 2))
+_LEAST_PROBABILITY = 1e-9
+
+
+class Scored(NamedTuple):
+    options: Options
+    features: Floats  # [options, `feature_names`]
+    orientations: Floats
+
+
+class _Part(NamedTuple):
+    starts: Ints  # In the source's `ids`.
+    lengths: Ints
+    origins: Ints
+    scores: Floats
+    orientations: Floats
+    targets: Sentences
+    link_sizes: Ints
+    links: Ints  # Within the source phrase.
+
+
+def feature_names(advisers: Mapping[str, Adviser]) -> list[str]:
+    advised = [feature for adviser in advisers.values() for feature in adviser.features]
+    return [*SCORES, "words", *(f"{origin} options" for origin in (TABLE, COPY, MARKUP, *advisers)), *advised]
+
+
+def gather_options(
+    source: Source,
+    table: PhraseTable,
+    vocabulary: Vocabulary,
+    advisers: Mapping[str, Adviser],
+    marked: Sequence[Offer],
+    tokenize: Callable[[str], list[str]],
+) -> Scored:
+    """Every unit gets at least one option of its own, so a sentence can always be finished."""
+    known, origins, new_words = table.knows(source.ids), (TABLE, COPY, MARKUP, *advisers), dict[str, int]()
+
+    def number(word: str) -> int:
+        return vocabulary.index.get(word) or new_words.setdefault(word, len(vocabulary) + len(new_words))
+
+    offered = [
+        (unit, 1, origins.index(COPY), 1.0, [number(_copied(source, unit))]) for unit in np.flatnonzero(~known).tolist()
+    ]
+    for origin, offers in {
+        MARKUP: marked,
+        **{name: own.offer(source, known) for name, own in advisers.items()},
+    }.items():
+        for sentence, start, stop, text, probability in offers:
+            if words := list(map(number, tokenize(text))):
+                offered.append(
+                    (int(source.offsets[sentence]) + start, stop - start, origins.index(origin), probability, words)
+                )
+
+    starts, lengths, entries = table.matches(source)
+    targets, link_offsets, links = table.targets(entries, lengths)
+    scores, orientations = table.scores[entries], table.orientations[entries]
+    part = _Part(starts, lengths, np.zeros_like(starts), scores, orientations, targets, np.diff(link_offsets), links)
+    if offered:
+        part = _joined(part, _offered_part(offered))
+
+    order = np.argsort(part.starts << 8 | part.lengths, kind="stable")
+    words, word_offsets = take_groups(part.targets.offsets, order)
+    items, link_offsets = take_groups(offsets_of(part.link_sizes), words)
+    sentence = owners(source.offsets)[part.starts[order]]
+    start, scores = part.starts[order] - source.offsets[sentence], part.scores[order].astype(np.float32)
+    options = Options(
+        sentence,
+        start,
+        start + part.lengths[order],
+        part.origins[order],
+        origins,
+        np.exp(scores[:, DIRECT]),
+        word_offsets,
+        part.targets.ids[words],
+        list(new_words),
+        link_offsets,
+        part.links[items] + np.repeat(start, np.diff(link_offsets[word_offsets])),
+    )
+    columns = [scores, np.diff(word_offsets)[:, None], np.eye(len(origins), dtype=np.float32)[options.origin]]
+    columns += [adviser.score(source, options) for adviser in advisers.values() if adviser.features]
+    features = np.concatenate(columns, axis=1, dtype=np.float32)
+    return Scored(options, features, part.orientations[order].astype(np.float32))
+
+
+def _copied(source: Source, unit: int) -> str:
+    """The word as it was written, or just the unit if that is a piece of it."""
+    word = source.word_of[unit]
+    if np.count_nonzero(source.word_of[max(unit - 1, 0) : unit + 2] == word) == 1:
+        return source.words[word]
+    piece, written = source.units[unit].strip(JOIN) or JOIN, source.words[word]
+    place = written.lower().find(piece) if len(written.lower()) == len(written) else -1
+    return written[place : place + len(piece)] if place >= 0 else piece
+
+
+def _offered_part(offered: list[tuple[int, int, int, float, list[int]]]) -> _Part:
+    starts, lengths, origins, probabilities, words = zip(*offered, strict=True)
+    scores = np.zeros((len(offered), len(SCORES)), np.float32)
+    scores[:, PROBABILITIES] = np.log(np.maximum(probabilities, _LEAST_PROBABILITY))[:, None]
+    targets = Sentences(np.concatenate(words).astype(np.int32), offsets_of(list(map(len, words))))
+    # Nothing tells which word translates which, so all are linked to all.
+    link_sizes = np.repeat(lengths, targets.lengths)
+    links = np.arange(link_sizes.sum()) - np.repeat(offsets_of(link_sizes)[:-1], link_sizes)
+    orientations = np.broadcast_to(USUAL_ORIENTATIONS, (len(offered), 2 * len(ORIENTATIONS)))
+    return _Part(
+        np.array(starts), np.array(lengths), np.array(origins), scores, orientations, targets, link_sizes, links
+    )
+
+
+def _joined(first: _Part, second: _Part) -> _Part:
+    return _Part(
+        *(
+            ours.followed_by(theirs) if isinstance(ours, Sentences) else np.concatenate([ours, theirs])  # type: ignore[arg-type,list-item]
+            for ours, theirs in zip(first, second, strict=True)
+        )
+    )

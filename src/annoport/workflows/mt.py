@@ -1,0 +1,156 @@
+"""Training a phrase-based translator, translating with it, and exporting its tables."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..corpus import Corpus, ParallelText, Text
+from ..formats import arpa as arpa_format
+from ..formats import phrase_table as table_format
+from ..pairing import pair
+from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
+from ..translation.decoder import BEAM, DISTORTION_LIMIT
+from ..translation.exchange import to_ngrams, to_phrase_pairs
+from ..translation.markup import Mark, placed, strip_markup
+from ..translation.results import Translation
+from ..translation.translator import Translator
+from ..translation.tuning import ROUNDS
+from .inputs import Reader, TextLike, listed
+
+if TYPE_CHECKING:
+    from ..translation.advice import Adviser
+    from ..translation.text import AlignedText
+
+__all__ = ["Translation", "Translator", "export", "train", "translate"]
+
+
+def train(
+    source: TextLike,
+    target: TextLike,
+    output: PathLike | None = None,
+    *,
+    dev: tuple[TextLike, TextLike] | None = None,
+    target_text: Sequence[TextLike] = (),
+    senses: bool = False,
+    names: bool = False,
+    gazetteers: Sequence[PathLike] = (),
+    speech: bool = False,
+    split: bool = True,
+    order: int = 5,
+    rounds: int = ROUNDS,
+    fold_dev: bool = True,
+    arpa: PathLike | None = None,
+    phrase_table: PathLike | None = None,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    tokenized: bool = False,
+    threads: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Translator:
+    """Learn to translate `source` into `target`, and save the model if `output` is given.
+
+    The weights are tuned for `rounds` on the `dev` pair of texts, or on pairs held out. Unless `fold_dev` is off,
+    those pairs then join the tables. `target_text` adds to the language model of this `order`. `speech` trains for
+    input with no punctuation. `split` cuts rare source words into pieces. `arpa` and `phrase_table` name files to use
+    in place of our own estimates.
+    """
+    from ..translation.preparation import Material  # The aligner is slow to import, and translating needs none.
+    from ..translation.training import Settings, train_translator
+
+    runtime, reader = Runtime(threads, seed, progress), Reader(format, encoding, tokenized)
+    target_text, gazetteers = listed(target_text), listed(gazetteers)
+    if not 2 <= order <= arpa_format.MAX_ORDER:
+        raise AnnoportError(f"the language model's order must be from 2 to {arpa_format.MAX_ORDER}, not {order}")
+    if arpa and target_text:
+        raise AnnoportError("give either an ARPA file or more target text, since the file replaces our language model")
+    if gazetteers and not names:
+        raise AnnoportError("gazetteers are for translating names; turn names on, or give none")
+    refuse_to_overwrite(output, [source, target, *(dev or ()), *target_text, *gazetteers, arpa, phrase_table])
+
+    def paired(ours: TextLike, theirs: TextLike, role: str) -> ParallelText:
+        texts = reader.read(ours, f"the {role}source"), reader.read(theirs, f"the {role}target")
+        return pair(*map(reader.words, texts))
+
+    material = Material(
+        paired(source, target, ""),
+        paired(*dev, "dev ") if dev else None,
+        [reader.words(reader.read(text, "the target text")) for text in target_text],
+        arpa_format.read(arpa, encoding) if arpa else None,
+        table_format.read(phrase_table, encoding) if phrase_table else (),
+        tokenized,
+        split,
+        speech,
+    )
+    advisers: dict[str, Callable[[AlignedText, Runtime], Adviser]] = {}
+    if senses:
+        from ..translation.senses import SenseAdviser
+
+        advisers["senses"] = SenseAdviser.train
+    if names:
+        from ..translation.names import NameAdviser
+
+        advisers["names"] = partial(NameAdviser.train, gazetteers=gazetteers, encoding=encoding)
+    translator = train_translator(material, Settings(order, rounds, fold_dev, advisers), runtime)
+    if output is not None:
+        translator.save(output)
+    return translator
+
+
+def translate(
+    model: PathLike | Translator,
+    text: TextLike,
+    output: PathLike | None = None,
+    *,
+    markup: bool = False,
+    nbest: int = 1,
+    beam: int = BEAM,
+    distortion_limit: int = DISTORTION_LIMIT,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    tokenized: bool = False,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> list[Translation]:
+    """Translate each segment, and write a line for each if `output` is given.
+
+    With `markup`, XML tags offer translations. With `nbest`, each result has that many less one `alternatives`.
+    """
+    runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding, tokenized)
+    refuse_to_overwrite(output, [model, text])
+    translator = model if isinstance(model, Translator) else Translator.load(model)
+    content: Text | Corpus = reader.read(text)
+    marks: list[Mark] = []
+    if markup:
+        if isinstance(content, Corpus):
+            raise InputError(content.name, "is already split into words; markup is for plain text")
+        content, marks = strip_markup(content, tokenized)
+    words = reader.words(content)
+    translations = translator.translate(
+        words,
+        runtime,
+        marks=placed(marks, words),
+        nbest=nbest,
+        beam=beam,
+        distortion_limit=distortion_limit,
+        tokenized=tokenized,
+    )
+    if output is not None:
+        write_text(output, (f"{translation}\n" for translation in translations))
+    return translations
+
+
+def export(model: PathLike | Translator, *, arpa: PathLike | None = None, phrase_table: PathLike | None = None) -> None:
+    """Write the language model as an ARPA file, the phrase table as Moses does, or both."""
+    if arpa is None and phrase_table is None:
+        raise AnnoportError("name a file to write, with --arpa or --phrase-table")
+    refuse_to_overwrite(arpa, [model])
+    refuse_to_overwrite(phrase_table, [model])
+    translator = model if isinstance(model, Translator) else Translator.load(model)
+    decoder = translator.decoder
+    if arpa is not None:
+        write_text(arpa, arpa_format.render(to_ngrams(decoder.words, decoder.vocabulary)))
+    if phrase_table is not None:
+        write_text(
+            phrase_table, table_format.render(to_phrase_pairs(decoder.table, translator.vocabulary, decoder.vocabulary))
+        )
