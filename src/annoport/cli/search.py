@@ -47,11 +47,17 @@ def search(
       annoport search dutch 'pattern { V [upos=VERB]; V -[obj]-> O }'
       annoport search dutch 'pattern { V -[nsubj]-> S; V -[obj]-> O }' --by 'V#S#O'
       annoport search dutch 'pattern { E@en -[aux:pass]-> *; E ~ V }
-                             without { V -[aux:pass]-> * }' -o actives.tsv
+                             without { V -[aux]-> * }' -o actives.tsv
     """
     from ..query import Groups
     from ..query.exports import exported_count
     from ..workflows.search import render
+
+    notes: list[str] = []
+
+    class Notes(annoport.Progress):  # Not `shown_progress`: that loads Numba, which a search does without.
+        def note(self, message: str) -> None:
+            notes.append(message)
 
     file, output_format = file_or_none(output), output_format or ("json" if as_json else None)
     if count and (by or file):
@@ -69,6 +75,7 @@ def search(
         time_limit=time_limit or None,
         format=format,
         encoding=encoding,
+        progress=Notes(),
     )
     if isinstance(result, Groups):
         size, total = len(result.rows), sum(number for _, number in result.rows)
@@ -86,7 +93,7 @@ def search(
         print_chunks(_concordance(result.lines(0, exported_count(result, limit))))
     if not quiet:
         summary += f"; these are the first {limit:,}, and --limit 0 gives all." if limit and limit < size else "."
-        sys.stderr.writelines(f"{note}\n" for note in [*result.notes, *([] if count else [summary])])
+        sys.stderr.writelines(f"{note}\n" for note in [*notes, *result.notes, *([] if count else [summary])])
 
 
 def _counted(number: int, noun: str, ending: str = "s") -> str:

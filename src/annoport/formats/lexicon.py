@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from typing import NamedTuple
 
 from ..runtime import InputError, PathLike, read_lines
@@ -23,8 +22,8 @@ class Entry(NamedTuple):
 
 
 def render(entries: Iterable[Entry]) -> Iterator[str]:
-    rows = ([*entry[:3], *(f"{value:.4g}" for value in entry[3:])] for entry in entries)
-    return table_lines(chain([Entry._fields], rows))
+    yield from table_lines([Entry._fields])
+    yield from table_lines([*entry[:3], *(f"{value:.4g}" for value in entry[3:])] for entry in entries)
 
 
 def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:

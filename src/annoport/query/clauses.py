@@ -1,6 +1,7 @@
 """From the parse trees of a block's clauses to `syntax`."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -12,6 +13,7 @@ from .syntax import (
     Block,
     Clause,
     Comparison,
+    Crossed,
     Distance,
     Dominates,
     Edge,
@@ -31,6 +33,7 @@ LIKELY_LINK = ((">=", 0.5),)
 _SHAPES = ("tree", "forest", "cyclic", "projective")
 _SPELLINGS = {"≤": "<=", "≥": ">="}
 _MIRRORED = {"=": "=", "<>": "<>", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_LEXICON_FIELD = re.compile(r"[^\W\d][\w$-]*\.")
 _NO_ENHANCED = "enhanced dependencies are not supported: only the basic tree is searched"
 
 
@@ -57,7 +60,7 @@ class _Reader:
         return block
 
     def _declare(self, tree: Any) -> None:
-        names = [child.children[0] for child in tree.children if isinstance(child, Tree) and child.data == "name"]
+        names = [name.children[0] for name in tree.find_data("name")]
         adjacent = tree.data == "placed" and tree.children[1] in ("<", ">") and len(names) == 2
         if adjacent or tree.data in ("node", "edge", "path", "link"):
             nodes = [self.scope.declare(name) for name in names]
@@ -121,6 +124,8 @@ class _Reader:
             self.scope.tie(ends[0], outer.head, left)
             relation: Any = {"><": "crosses", "<>": "disjoint"}.get(operator, "covered" if inner else "inside")
             yield Spans(relation, ends, (outer.head, outer.dependent))
+            if relation == "crosses":
+                yield from (Crossed(ends[1]), Crossed(outer.dependent))
         elif operator in ("<", ">", "<<", ">>"):
             distance = Distance(*self.scope.tie(self.scope.node(first), self.scope.node(second), left), True)
             yield Comparison(distance, "=", 1.0) if len(operator) == 1 else Comparison(distance, ">", 0.0)
@@ -174,6 +179,10 @@ class _Reader:
         return any(test.children == ["!", token] for test in label.find_data("label_test"))
 
     def _test(self, test: Any, node: str) -> Comparison:
+        for token in (token for values in test.find_data("values") for token in values.children):
+            if _LEXICON_FIELD.match(token):
+                advice = f"put text in double quotes, or compare two nodes outside the brackets: X.lemma = {token}"
+                raise self.error(token, f"lexicons are not supported; {advice}")
         return self._tested(test.children, lambda name: self.scope.feature(node, name, test.children[0]))
 
     def _tested(self, parts: Sequence[Any], term_named: Any) -> Comparison:

@@ -92,6 +92,8 @@ class Compiler:
             case syntax.Spans(_, first, second):
                 graph = self.graph(first[0])
                 return Condition(frozenset(first + second), lambda rows: _lie(graph, clause, rows))
+            case syntax.Crossed(node):
+                return _among(node, self.graph(node).crossed)
             case syntax.Link(start, end, bounds):
                 links = self.languages.links(self.sides[start], self.sides[end], bounds)
                 return Condition(frozenset({start, end}), lambda rows: links.joins(rows[start], rows[end]))

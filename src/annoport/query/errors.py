@@ -38,7 +38,7 @@ class Deadline:
             return None
         left = self._seconds - (time.monotonic() - self._start)
         if left <= 0:
-            raise self.error(f"{self.reached}; join the nodes by edges or give them features")
+            raise self.error(f"{self.reached}; join its nodes by edges, give them features, or raise the limit")
         return left
 
     def error(self, cause: str) -> TimeLimitError:

@@ -8,7 +8,7 @@ import regex
 
 from ..runtime.arrays import Bools
 from ..runtime.errors import excerpt
-from .errors import Deadline
+from .errors import Deadline, TimeLimitError
 
 # Compiling writes out each repeat as often as its least count, and cannot be stopped by the time limit.
 _MAX_UNROLLED = 200_000
@@ -45,7 +45,7 @@ def matching(expression: regex.Pattern[str], values: Sequence[str], deadline: De
     match, left = expression.fullmatch, deadline.left
     try:
         return np.array([match(value, timeout=left()) is not None for value in values], bool)
-    except (TimeoutError, MemoryError):
+    except (TimeoutError, TimeLimitError):
         raise deadline.error(f" in the regular expression {excerpt(expression.pattern)}; simplify it") from None
 
 

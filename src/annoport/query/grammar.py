@@ -89,6 +89,7 @@ _ADVICE = {
     r"#BEGIN": "lexicons are not supported; list the values, as in X [lemma=a|b]",
     r"-\*->": "`-*->` is not supported; write a path as X ->> Y",
     r"(?<=[\w\"])/\w+\s*=": "`f=a/g=b` is not supported; write X [f=a]|[!f, g=b]",
+    r"(?<=<)-": "edges are written from the head to the dependent, as in X -[obj]-> Y",
     r"(?<=\w)\[(?=\w+\])": "write a layered feature with two underscores, as in Number__psor",
     r"[“”„«»‘’']": 'put text in plain double quotes, as in "été"',
     r'"(?=[^"]*$)': "this quotation mark is never closed",
@@ -105,12 +106,14 @@ def _parser() -> Lark:
 def parse_tree(text: str, start: str) -> Tree[Token]:
     if len(text) > MAX_CHARACTERS:
         raise RequestError(PLACES[start], f"is longer than {MAX_CHARACTERS:,} characters", text, MAX_CHARACTERS)
+    if undecoded := regex.search(r"\p{Cs}", text):
+        raise RequestError(PLACES[start], "this is not UTF-8; set your terminal to UTF-8", text, undecoded.start())
     try:
         return _parser().parse(text, start)
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", None) == "$END"
         position = len(text.rstrip()) if ended else error.pos_in_stream or 0
-        problem = _problem(text, position, error.interactive_parser.accepts())
+        problem = _problem(text, position, error.interactive_parser.accepts())  # type: ignore[no-untyped-call]
         raise RequestError(PLACES[start], problem, text, position) from None
 
 
@@ -124,4 +127,6 @@ def _problem(text: str, position: int, accepted: set[str]) -> str:
     word = regex.compile(r"\w+|\S").match(text, position)
     problem = f"expected {' or '.join(filter(None, [', '.join(expected[:-1]), expected[-1]]))}"
     problem += f", but found {excerpt(word[0])}" if word else ", but the text ends"
+    if "BOTH_WAYS" in accepted:
+        return f"{problem}; a key looks like X.upos or e.label"
     return problem + ("; a request looks like pattern { X [upos=VERB] }" if "PATTERN" in accepted else "")

@@ -78,7 +78,7 @@ class Graph:
     def shape(self, name: str) -> Bools:
         """The sentences that are a `tree`, a `forest`, `cyclic` or `projective`."""
         if name == "projective":
-            return ~self._crossing
+            return ~self._having(np.flatnonzero(self.crossed))
         if name == "tree":
             return ~self._cyclic & ~self._having(self.node_of_word[self.corpus.head < 0])
         return self._cyclic if name == "cyclic" else ~self._cyclic
@@ -91,16 +91,17 @@ class Graph:
         return self._having(np.flatnonzero(above >= 0))
 
     @cached_property
-    def _crossing(self) -> Bools:
-        """Two edges cross if one begins inside the other and ends beyond it."""
-        dependents = np.flatnonzero(self.head >= 0)
-        left, right = np.minimum(dependents, self.head[dependents]), np.maximum(dependents, self.head[dependents])
-        reach = np.zeros(self.size, np.int64)
-        np.maximum.at(reach, left, right)
-        wide = right - left > 1
-        left, right = left[wide], right[wide]
-        farthest = np.maximum.reduceat(reach, np.column_stack([left + 1, right]).ravel())[::2]
-        return self._having(left[farthest > right])
+    def crossed(self) -> Bools:
+        """The nodes whose edge is crossed: some edge from a node under it reaches past one of its ends."""
+        nodes = np.flatnonzero((self.head >= 0) & (np.abs(self.head - np.arange(self.size)) > 1))
+        left, right = np.minimum(nodes, self.head[nodes]), np.maximum(nodes, self.head[nodes])
+        rightmost, leftmost = np.arange(self.size), np.arange(self.size)
+        np.maximum.at(rightmost, left, right)
+        np.minimum.at(leftmost, right, left)
+        under, crossed = np.column_stack([left + 1, right]).ravel(), np.zeros(self.size, bool)
+        crossed[nodes] = np.maximum.reduceat(rightmost, under)[::2] > right
+        crossed[nodes] |= np.minimum.reduceat(leftmost, under)[::2] < left
+        return crossed
 
     def _having(self, nodes: Ints) -> Bools:
         return np.bincount(self.sentence[nodes], minlength=len(self.corpus)) > 0

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import regex
 from lark import Token, Tree
@@ -66,7 +66,7 @@ class Scope:
         self.writing = writing
         self.edges = dict(outer.edges) if outer else {}
         self._sides: dict[str, Side] = dict(outer.sides) if outer else {}
-        self._outer = set(self._sides)
+        self._outer = tuple(self._sides)
         self._added: dict[str, None] = {}
         self._ties: list[tuple[str, str, Any]] = []
 
@@ -105,7 +105,7 @@ class Scope:
     def term(self, written: Any) -> Term:
         """`X.upos`, `e.label`, `meta.sent_id` or `length(X,Y)`."""
         if isinstance(written, Tree):
-            function, *arguments = written.children
+            function, *arguments = cast(list[Token], written.children)
             if function not in ("length", "delta"):
                 raise self.writing.error(written, f"the function {function} is not supported; use length or delta")
             if len(arguments) != 2:
@@ -123,8 +123,9 @@ class Scope:
             if name in ("length", "delta"):
                 return Distance(edge.head, edge.dependent, name == "delta")
             return Feature(edge.dependent, (name,)) if name == "__id__" else Label(edge.dependent, name)
-        problem = f"{owner} is no node or edge of the pattern, and lexicons are not supported"
-        raise self.writing.error(written, f"{problem}; declare it, or put text in double quotes")
+        names = ", ".join([*self._outer, *self._added, *self.edges]) or "none"
+        problem = f"{owner} is no node or edge here (there are: {names}), and lexicons are not supported"
+        raise self.writing.error(written, problem)
 
     def feature(self, node: str, names: str, place: Token) -> Feature:
         for name in names.split("/"):

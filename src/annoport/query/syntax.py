@@ -84,6 +84,13 @@ class Spans:
 
 
 @dataclass(frozen=True)
+class Crossed:
+    """Some edge crosses the one above the node. `><` implies it, and few edges pass."""
+
+    node: str
+
+
+@dataclass(frozen=True)
 class Link:
     first: str
     second: str
@@ -121,7 +128,7 @@ class Filter:
     wanted: bool
 
 
-Clause: TypeAlias = Comparison | Either | Edge | Governs | Dominates | Spans | Link | Linked | Shape
+Clause: TypeAlias = Comparison | Either | Edge | Governs | Dominates | Spans | Crossed | Link | Linked | Shape
 
 
 @dataclass(frozen=True)

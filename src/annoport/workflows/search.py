@@ -11,7 +11,7 @@ from ..formats.choice import extension_of
 from ..query import TIME_LIMIT, Groups, Index, Matches, parse_request, render_groups, render_matches
 from ..query.exports import check_format
 from ..query.parsing import parse_keys
-from ..runtime import PathLike, read_lines, refuse_to_overwrite, write_text
+from ..runtime import InputError, PathLike, Progress, read_lines, refuse_to_overwrite, write_text
 from ..workspace import read_folder
 from ..workspace.folder import CORPUS, MANIFEST
 from .inputs import Reader
@@ -25,7 +25,12 @@ _REQUEST_FILE = re.compile(r"[^{}%]+\.(req|grew|txt)", re.IGNORECASE)
 
 
 def load_index(
-    corpus: Searchable, *, with_sources: bool = True, format: str | None = None, encoding: str = "utf-8"
+    corpus: Searchable,
+    *,
+    with_sources: bool = True,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    progress: Progress | None = None,
 ) -> Index:
     """Read a file or a `transfer` folder once, for any number of searches."""
     if isinstance(corpus, Index):
@@ -33,7 +38,7 @@ def load_index(
     if not isinstance(corpus, str | os.PathLike | Corpus):
         return Index(corpus.corpus, corpus.sources)
     if not isinstance(corpus, Corpus) and Path(corpus).is_dir():
-        return Index(*read_folder(corpus, with_sources=with_sources))
+        return Index(*read_folder(corpus, with_sources=with_sources, encoding=encoding, progress=progress))
     return Index(Reader(format, encoding).annotated(corpus))
 
 
@@ -48,6 +53,7 @@ def search(
     time_limit: float | None = TIME_LIMIT,
     format: str | None = None,
     encoding: str = "utf-8",
+    progress: Progress | None = None,
 ) -> Matches | Groups:
     """Find the matches of a request, given as text or as a `.req` file; with `by`, count them by those keys.
 
@@ -61,9 +67,11 @@ def search(
     if output_format is not None:
         check_format(output_format, grouped=bool(by))
     text = "\n".join(read_lines(file, encoding)) if file else str(request)
+    if not text.strip() and not by:  # More likely an unset shell variable than a wish for every sentence.
+        raise InputError(file or "the request", "is empty; a request looks like pattern { X [upos=VERB] }")
     parse_keys(by or (), parse_request(text))  # A slip should show before a long read.
     with_sources = any(sign in "".join([text, *by]) for sign in "@~")
-    index = load_index(corpus, with_sources=with_sources, format=format, encoding=encoding)
+    index = load_index(corpus, with_sources=with_sources, format=format, encoding=encoding, progress=progress)
     matches = index.search(text, time_limit=time_limit)
     result = matches.groups(by) if by else matches
     if output is not None:
