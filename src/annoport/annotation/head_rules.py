@@ -6,7 +6,7 @@ from ..corpus import Column, Corpus
 from ..corpus.universal import UPOS_TAGS
 from ..learning.valence import Prior, Sentences
 from ..learning.valence_chart import ACROSS_BREAK, ADJACENT, LEFT, RIGHT
-from ..projection.relations import _USUAL_RELATIONS
+from ..projection.relations import USUAL_RELATIONS
 from ..runtime.arrays import Floats, Ints
 
 # After the UD guidelines: each tag's usual heads, and its other possible ones.
@@ -94,7 +94,7 @@ def relations_by_rule(corpus: Corpus) -> Column:
         "advcl": tag("VERB"),
     }
     special = Column.of_labels(np.select(list(cases.values()), range(len(cases)), -1), list(cases))
-    return special.where(special.known, corpus.upos.map(lambda upos: _USUAL_RELATIONS.get(upos, "dep")))
+    return special.where(special.known, corpus.upos.map(lambda upos: USUAL_RELATIONS.get(upos, "dep")))
 
 
 def _opening_lean(sentences: Sentences, size: int) -> Floats:

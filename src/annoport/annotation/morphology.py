@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus import UNKNOWN, Column
+from ..corpus.evidence import Votes
 from ..corpus.frame import format_features, parse_items
-from ..corpus.layers import FEATURE
-from ..formats.model_file import State
+from ..corpus.layers import FEATURE, NUMBER
+from ..formats.model_file import State, require
 from ..learning.classifier import Classifier
 from ..learning.features import hash_column
 from ..runtime import Runtime
@@ -19,11 +20,13 @@ from .draft import Draft
 
 # A tag takes a feature if at least this share of the votes on its words give the feature a value.
 _LEAST_SHARE = 0.005
+_MOST_LEANING = 3.0
 
 
 class _Feature(NamedTuple):
     tags: Sequence[int]  # Hashed.
     classifier: Classifier
+    leanings: Sequence[float]  # A factor on each label's probability, if any.
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,29 +58,35 @@ class Morphology:
                 schedule=settings.schedule("feats", len(draft.items), bool(evidence.sources)),
                 noise=settings.noise("feats", training=True),
             )
-            return _Feature(tags[takes].tolist(), classifier)
+            leanings = _toward_plural(labels, votes) if layer == NUMBER and evidence.sources else []
+            return _Feature(tags[takes].tolist(), classifier, leanings)
 
         learned = zip(layers, runtime.map(learn, layers), strict=True)
         return cls({layer: feature for layer, feature in learned if feature})
 
     @classmethod
     def from_state(cls, state: State) -> "Morphology":
-        return cls({layer: _Feature(tags, Classifier.from_state(stored)) for layer, (tags, stored) in state.items()})
+        features = {}
+        for layer, (tags, stored, *leanings) in state.items():
+            features[layer] = _Feature(tags, Classifier.from_state(stored), leanings)
+            require(len(leanings) in (0, len(stored["labels"])), "a feature's leanings do not fit its values")
+        return cls(features)
 
     def state(self) -> State:
-        return {layer: [tags, classifier.state()] for layer, (tags, classifier) in self.features.items()}
+        return {layer: [own.tags, own.classifier.state(), *own.leanings] for layer, own in self.features.items()}
 
     def apply(self, draft: Draft, runtime: Runtime) -> Draft:
         bundles, confidence = Column.unknown(len(draft.items)), np.ones(len(draft.items), np.float32)
-        for layer, (tags, classifier) in self.features.items():
+        for layer, (tags, classifier, leanings) in self.features.items():
             among = np.isin(draft.items.atoms["tag"], tags)
             outside = draft.witness.evidence(layer, draft.corpus)
             votes = outside.relabelled(classifier.labels).votes() if outside else None
             noise = settings.noise("feats", training=False)
             probabilities = classifier.probabilities(draft.items, runtime, votes, among=among, noise=noise)
-            confidence[among] *= probabilities.max(axis=1)
+            best = (probabilities * np.float32(leanings or 1)).argmax(axis=1)  # type: ignore[arg-type]
+            confidence[among] *= probabilities[np.arange(len(best)), best]
             values = np.zeros(len(among), np.int64)
-            values[among] = probabilities.argmax(axis=1) + 1
+            values[among] = best + 1
             bundles = _with_feature(bundles, layer.removeprefix(FEATURE), [UNKNOWN, *classifier.labels], values)
         draft = draft.filled("feats", bundles, confidence)
         return draft.knowing({"feats": hash_column(draft.corpus.feats)})
@@ -85,6 +94,13 @@ class Morphology:
 
 def inflection_templates(draft: Draft) -> list[str]:
     return templates.INFLECTION + templates.AGREEMENT * ("relation" in draft.items.atoms)
+
+
+def _toward_plural(labels: Sequence[str], votes: Votes) -> list[float]:
+    """Halfway to equal priors. Noisy votes make a learner shy of the rarer number, which this undoes."""
+    totals = dict(zip(labels, np.bincount(votes.options, votes.weights, len(labels)).tolist(), strict=True))
+    factor = min(((totals.get("Sing", 0) + 1) / (totals.get("Plur", 0) + 1)) ** 0.5, _MOST_LEANING)
+    return [factor if label == "Plur" else 1.0 for label in labels]
 
 
 def _with_feature(bundles: Column, name: str, labels: Sequence[str], values: Ints) -> Column:

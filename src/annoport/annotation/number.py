@@ -48,7 +48,8 @@ OTHER_FEATURES = "other_number_features"
 NUMBER_FEATURES = (*PAPER_FEATURES, OTHER_FEATURES)
 _OTHERS = listed("""
     tag usual, tag usualending, usual usualending, tag usualbeginning, tag prefix1, usual relation, usual tag@1
-    tag written@-1, tag written@-2, tag written@-3, tag written@-2 tag@-1, tag written@1, tag written@2, tag relation stem@head
+    tag written@-1, tag written@-2, tag written@-3, tag written@-2 tag@-1, tag written@1, tag written@2
+    tag relation stem@head
     written@determiner written@measure tag@quantifier, written@quantifier written@measure, tag written@first
     tag counted@conjunct, tag written@numeral, tag written@numeral gap, suffix1@-1 tag, prefix1@-1 tag, prefix1@-2 tag
 """)

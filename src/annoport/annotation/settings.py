@@ -24,7 +24,6 @@ _NOISE = {
 }
 
 ARGUMENT_PRIOR = Prior(1.0, 0)
-PARSER_TRUST = 2.0  # Its votes on arguments, against one source's.
 
 # For gold and for soft evidence. `scripts/fit_calibration.py` fits these.
 _CALIBRATION = {

@@ -44,7 +44,7 @@ def argument_votes(source: Source, relations: Collection[str]) -> PairVotes:
 def agreed_arguments(sources: Sequence[Source], relations: Collection[str], *, whole_sentences: bool) -> PairVotes:
     """The pairs that every source projects over hard links, for the verbs that all of them find.
 
-    A word that only some sources give to such a verb is disputed. It gets no vote, or else its whole sentence gets none.
+    A word that only some sources give to such a verb is disputed. It, or its whole sentence, gets no vote.
     """
     target = sources[0].text.target
     voters = [argument_votes(source.hardened, relations) for source in sources]

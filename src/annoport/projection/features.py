@@ -1,5 +1,6 @@
 """Evidence on morphological features, for the categories that the target language shows."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -33,7 +34,12 @@ def feature_evidence(source: Source, target: Corpus, layer: str) -> Evidence:
     for tag in np.unique(tags[alike & (values > 0)]).tolist():
         name = target.upos.table[tag]
         shown[tag] = _ALWAYS.get(layer) == name or _shows(source, target, sure & (tags == tag), values, name in _CLOSED)
-    return source.carry(layer, source.carrying * alike * shown[tags])
+    carried = source.carry(layer, source.carrying * alike * shown[tags])
+    if layer != NUMBER:
+        return carried
+    # That a noun has no singular is a fact about the source's word, not about its translation.
+    labels = ["Plur" if label == "Ptan" else label for label in carried.labels or ()]
+    return replace(carried, labels=labels).relabelled(sorted(set(labels)))
 
 
 def number_by_rule(source: Source, target: Corpus) -> Evidence:

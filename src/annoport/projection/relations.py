@@ -8,7 +8,7 @@ from ..corpus.universal import base_relation
 from .source import Source
 
 _UNPARALLEL = 0.2
-_USUAL_RELATIONS = {
+USUAL_RELATIONS = {
     "ADP": "case",
     "ADV": "advmod",
     "AUX": "aux",
@@ -42,7 +42,7 @@ def relation_evidence(source: Source, target: Corpus) -> Evidence:
 
 def usual_relations(target: Corpus, projected: Evidence) -> Evidence:
     """For function words that got few votes, the relation that UD gives their tag."""
-    usual = target.upos.map(lambda tag: _USUAL_RELATIONS.get(tag, "_"))
+    usual = target.upos.map(lambda tag: USUAL_RELATIONS.get(tag, "_"))
     labels, words = usual.values(), np.flatnonzero(usual.known)
     weights = _USUAL_VOTE * np.maximum(1 - projected.pooled().sum(axis=1)[words], 0)
     return Evidence.soft(

@@ -20,6 +20,7 @@ from ..pairing import pair_segments
 from ..projection import Projector, Rules, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
 from ..runtime.files import STANDARD_INPUT
+from ..workspace import corrected_links, with_corrections
 from .align import read_guidance
 from .inputs import Reader, TextLike, listed
 from .knowledge import Knowledge
@@ -58,9 +59,13 @@ class Job:
         settings: Settings,
         links: Sequence[PathLike | Links] = (),
         overwrite: bool = False,
+        folder: PathLike | None = None,
         check_columns: Callable[[Sequence[str]], object] | None = None,
     ) -> "Job":
-        """Every input is read and checked before the sources are annotated and aligned."""
+        """Every input is read and checked before the sources are annotated and aligned.
+
+        Corrections that were made in `folder` are put into the target and its links.
+        """
         if not sources or len(links) not in (0, len(sources)):
             raise AnnoportError(
                 f"found {len(sources)} sources and {len(links)} files of links; "
@@ -83,7 +88,8 @@ class Job:
 
         word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
         prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
-        corpus = prepared.corpus
+        corpus = with_corrections(prepared.corpus, folder, runtime.progress)
+        prepared = replace(prepared, corpus=corpus)
         named = [column for column in columns if column not in (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)]
         taught = [] if layers else _taught([corpus, *prepared.gold])
         curriculum = Curriculum(
@@ -124,13 +130,14 @@ class Job:
         found_links = given_links or link_posteriors(texts, runtime, guidance)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
+        linked = [replace(source, links=corrected_links(source, folder)) for source in linked]
         return cls(prepared, linked, as_read, columns, curriculum, allowed, rules, bool(links))
 
-    def learn(self, runtime: Runtime) -> Learned:
+    def learn(self, runtime: Runtime, induced_tags: int | None = None) -> Learned:
         """A model, the target as annotated by that model together with the evidence, and the source of the evidence."""
         target = self.target.corpus
         training = Corpus.concatenate([target, *self.target.gold])
-        vocabulary = Vocabulary.train(training, self.target.raw, runtime)
+        vocabulary = Vocabulary.train(training, self.target.raw, runtime, induced_tags)
         sources = [replace(source, text=replace(source.text, target=training)) for source in self.sources]
         if not self.links_given:
             descriptions = vocabulary.descriptions(training)

@@ -17,17 +17,20 @@ from ...runtime.arrays import Floats, Ints
 from .. import settings
 from ..draft import Draft
 from .candidates import Candidates
-from .features import pair_items, templates
+from .features import FEATURE_GROUPS, JOINT, PARSER, VOTES, pair_items, templates
 from .frames import joint_probabilities, slots_of, without_rivals
 from .voters import own_votes, parser_votes
 
-PARSER = "parser"
 # A tag is that of verbs, or of arguments, if its words are so at least this often against those of the likeliest tag.
 _LEAST_VERBAL, _LEAST_NOMINAL = 0.3, 0.05
 _LINKED_VERB = 0.5
 _SHARING = 0.01
-# Just below a half, which is best for F1.
-_LEAST_PROBABILITY = 0.4
+# Every wrong link casts votes for "no argument", so in training those count for less.
+_WEIGHT_OF_NONE = 0.3
+# The classifier learned from the parser, and both from the sources, so each one's log-odds count in part.
+_SHARE_OF_ODDS = {1: 1.0, 2: 0.4, 3: 0.35}
+_FLOORS = {"classifier": 0.001, PARSER: 0.02, VOTES: 0.1}
+_LEAST_PROBABILITY = 0.27  # Projection misses more arguments than it invents, so its learners are too shy.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +38,11 @@ class Arguments:
     relations: Sequence[str]
     verb_tags: Sequence[int]  # Hashed, as are the next.
     word_tags: Sequence[int]
-    uses_parser: bool
-    joint: bool
+    groups: Sequence[str]  # The feature groups in use.
     shared: bool  # Whether a word may be an argument of several verbs.
     alone: Classifier
-    beside_sources: Classifier | None = None  # Never stored, since a stored model has no translations.
+    # With the sources' features too. It adds nothing to a parser, and a stored model has no translations.
+    beside_sources: Classifier | None = None
 
     columns = (ARGUMENTS,)
 
@@ -52,8 +55,9 @@ class Arguments:
         taught = Pairs.concatenate([own.pairs, *(votes.pairs for votes in voters.values())])
         if not len(taught.word):
             return None
-        uses_parser = PARSER not in without and "relation" in draft.items.atoms
-        without = {*without, *[PARSER] * (not uses_parser)}
+        without = {*without, *[PARSER] * ("relation" not in draft.items.atoms)}
+        if PARSER not in without and any(len(votes.pairs.word) for votes in voters.values()):
+            voters[PARSER] = parser_votes(draft, relations)
         tags = draft.items.atoms["tag"]
         verb_tags = _usual_tags(tags, taught.verb, taught.confidence, _LEAST_VERBAL)
         word_tags = _usual_tags(tags, taught.word, taught.confidence, _LEAST_NOMINAL)
@@ -61,10 +65,12 @@ class Arguments:
         labels = [UNKNOWN, *sorted((names - {UNLABELLED}) or names)]
         pairs = _candidates(draft, verb_tags, word_tags, own, voters)
         evidence = pairs.evidence(labels, own, voters)
+        votes = evidence.votes()
+        votes.weights[votes.options == 0] *= _WEIGHT_OF_NONE
 
         def learn(sources: int) -> Classifier:
             return Classifier.train(
-                *(pair_items(draft, pairs, with_sources=sources > 0), evidence.votes(), labels),
+                *(pair_items(draft, pairs, with_sources=sources > 0), votes, labels),
                 *(templates(sources, without), runtime),
                 stage="Learning arguments" + " beside their translations" * (sources > 0),
                 schedule=settings.schedule(ARGUMENTS, len(pairs), bool(evidence.sources)),
@@ -73,11 +79,9 @@ class Arguments:
             )
 
         shared = np.count_nonzero(np.bincount(own.pairs.word) > 1) > _SHARING * len(own.pairs.word)
-        sources = len(draft.witness.counterparts())
-        classifiers = learn(0), learn(sources) if sources else None
-        return cls(
-            list(relations), verb_tags, word_tags, uses_parser, "joint" not in without, bool(shared), *classifiers
-        )
+        groups = [group for group in FEATURE_GROUPS if group not in without]
+        sources = len(draft.witness.counterparts()) if PARSER in without else 0
+        return cls(relations, verb_tags, word_tags, groups, bool(shared), learn(0), learn(sources) if sources else None)
 
     @classmethod
     def from_state(cls, state: State) -> "Arguments":
@@ -94,17 +98,17 @@ class Arguments:
         if given(corpus, ARGUMENTS).all():
             return draft
         own, voters = own_votes(corpus, self.relations), dict(draft.witness.argument_votes())
-        if self.uses_parser:
+        if PARSER in self.groups:
             voters[PARSER] = parser_votes(draft, self.relations)
         pairs = _candidates(draft, self.verb_tags, self.word_tags, own, voters)
-        evidence = replace(pairs.evidence(labels, own, voters), trust={PARSER: settings.PARSER_TRUST})
+        evidence = pairs.evidence(labels, own, voters)
         probabilities, slots = self._probabilities(draft, pairs, evidence, runtime), slots_of(labels)
-        if self.joint:
+        if JOINT in self.groups:
             joint = joint_probabilities(pairs, probabilities, slots, shared=self.shared)
             probabilities = np.where(evidence.binding[:, None], probabilities, joint)
         chance, best = 1 - probabilities[:, 0], probabilities[:, 1:].argmax(axis=1) + 1
         chosen = np.flatnonzero(chance > _LEAST_PROBABILITY)
-        if self.joint:
+        if JOINT in self.groups:
             chosen = chosen[np.lexsort((-chance[chosen], ~evidence.binding[chosen]))]
             chosen = without_rivals(pairs, chosen, slots[best], evidence.binding, shared=self.shared)
 
@@ -112,14 +116,27 @@ class Arguments:
         right[chosen] = chance[chosen]
         np.minimum.at(confidence, pairs.word, right)
         found = Pairs(pairs.verb, pairs.word, Column.of_labels(best, labels), chance).take(chosen)
-        return replace(draft, corpus=with_arguments(corpus, found, confidence))
+        return replace(draft, corpus=with_arguments(corpus, found, np.maximum(confidence, 0.01)))
 
     def _probabilities(self, draft: Draft, pairs: Candidates, evidence: Evidence, runtime: Runtime) -> Floats:
+        """Each pair's label probabilities [pairs, labels], from the classifier, the parser and the sources."""
         if not len(pairs):
             return np.zeros((0, len(self.alone.labels)), np.float32)
-        beside = self.beside_sources if draft.witness.counterparts() else None
-        items, noise = pair_items(draft, pairs, with_sources=beside is not None), settings.noise(ARGUMENTS, False)
-        return (beside or self.alone).probabilities(items, runtime, evidence.votes(), noise=noise)
+        beside = self.beside_sources if self.beside_sources and draft.witness.counterparts() else None
+        items = pair_items(draft, pairs, with_sources=beside is not None)
+        experts = {"classifier": (beside or self.alone).probabilities(items, runtime)}
+        if PARSER in evidence.sources:
+            experts[PARSER] = evidence.sources[PARSER].toarray()
+        if VOTES in self.groups and (projected := [v for name, v in evidence.sources.items() if name != PARSER]):
+            experts[VOTES] = sum(projected[1:], projected[0]).toarray()
+        odds, labelled = np.ones(len(pairs)), np.ones((len(pairs), len(self.alone.labels) - 1), np.float32)
+        for name, votes in experts.items():
+            floor, share = _FLOORS[name], _SHARE_OF_ODDS[len(experts)]
+            odds *= ((votes[:, 1:].sum(axis=1) + floor) / (votes[:, 0] + floor)) ** share
+            labelled *= (votes[:, 1:] + floor) ** (2 * share)
+        labelled *= (odds / (1 + odds) / labelled.sum(axis=1))[:, None]
+        guessed = np.column_stack([1 / (1 + odds), labelled]).astype(np.float32)
+        return np.where(evidence.binding[:, None], evidence.certain.toarray(), guessed)
 
 
 def _usual_tags(tags: Ints, words: Ints, weights: Floats, least: float) -> list[int]:

@@ -19,7 +19,9 @@ from ..draft import Draft
 from ..templates import listed
 from .candidates import Candidates
 
-FEATURE_GROUPS = ("lexical", "alignment", "contextual", "conjunctions", "parser", "joint")
+# Beyond the paper: the parser's tree and probabilities, the sources' own votes in decoding, and whole frames.
+PARSER, VOTES, JOINT = "parser", "votes", "joint"
+FEATURE_GROUPS = ("lexical", "alignment", "contextual", "conjunctions", PARSER, VOTES, JOINT)
 _DISTANCES = [2, 3, 4, 6, 9, 14]
 _LENGTHS = [8, 15, 25, 40]
 _NOMINAL, _NOUN_PHRASE = ("NOUN", "PROPN", "PRON"), ("DET", "ADJ", "NUM", "ADV")
@@ -30,7 +32,7 @@ _GROUP_OF_ATOM = {
         *("side", "distance", "length", "verbs", "complementizers", "marks", "stops", "nominals", "conjunctions"),
         *("adposition", "coordinated", "tag-2", "tag-1", "tag+1", "tag+2", "fine-1", "fine+1"),
     ),
-    "parser": ("marker", "kinds", "auxiliary"),
+    PARSER: ("marker", "kinds", "auxiliary"),
 }
 _TARGET = listed("""
     arg.form, arg.stem, arg.tag, verb.form, verb.stem, verb.tag, side, distance, length, verbs, complementizers, marks

@@ -11,6 +11,8 @@ from ...runtime.arrays import Floats
 from ..draft import Belief, Draft
 
 _LEAST_VOTE = 0.01
+_PREDICATES = ("ADJ", "NOUN", "NUM", "PRON", "PROPN")
+_MAIN_VERB = 0.3  # How often an auxiliary that seems to have arguments is a main verb after all.
 # The relation was chosen for the word's best head. Under its runner-up, it is this likely to be any argument instead.
 _OTHER_RELATION = 0.3
 
@@ -36,7 +38,11 @@ def parser_votes(draft: Draft, relations: Collection[str]) -> PairVotes:
         options, probabilities = beliefs[layer]
         return np.maximum(probabilities[:, np.isin(options, list(labels))], 0).sum(axis=1, dtype=np.float32)
 
-    is_verb, words = chance("upos", ["VERB"]), np.arange(corpus.word_count)
+    # Given that a word has an argument, it is likelier to be a verb than its tagger thought.
+    verbal, auxiliary, predicate = (chance("upos", tags) for tags in (["VERB"], ["AUX"], _PREDICATES))
+    rest = np.maximum(1 - verbal - auxiliary - predicate, 0)
+    verbal = verbal + _MAIN_VERB * auxiliary
+    is_verb, words = verbal / (verbal + 0.3 * predicate + 0.05 * rest + 1e-6), np.arange(corpus.word_count)
     all_relations = {*corpus.deprel.values(), *(beliefs["deprel"].options if "deprel" in beliefs else ())}
     by_label = {
         label: chance("deprel", [name for name in all_relations if relation_label(name, relations) == label])
