@@ -24,14 +24,16 @@ from .parser import Parser
 from .reordering import reordered
 from .structure import check_given_heads, check_lengths
 
-_LANGUAGES, _REORDERED = 48, 0.6  # Made-up languages for each treebank, and their share of its sentences.
+_REORDERED = 0.6  # The share of a treebank's sentences that go to made-up languages.
+_SENTENCES_PER_LANGUAGE = 30
 _ALONE = 0.1  # The share of sentences that must show their order by themselves, as a very short input does.
 _LEAST_TAGGED = 0.8
 _GRAMMAR_TRUST = 0.35
+_GRAMMAR_PASSES = 3  # More would drive a language that has two orders toward one of them.
 _SIDES = (0.3, 0.7)  # The shares of dependents after their head that part "before", "either" and "after".
 _BRACKETS = {"Ps": 1, "Pi": 1, "Pe": 2, "Pf": 2}
 # `scripts/fit_tag_parser_calibration.py` fits these, for heads and for relations.
-CALIBRATION = [-0.63, 0.61], [-1.32, 0.52, 0.31]
+CALIBRATION = [-0.68, 0.65], [-1.26, 0.48, 0.36]
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,7 @@ class Delexicalizer:
         _check_tags(corpus, f"but this model is delexicalized and parses from those tags alone; {advice}")
         heads = Evidence.of_layer(corpus, "head", binding=True)
         if (corpus.head == NO_HEAD).any():
-            induced = universal_heads(corpus, runtime)
+            induced = universal_heads(corpus, runtime, _GRAMMAR_PASSES)
             heads |= induced
             trusted = replace(induced, trust=dict.fromkeys(induced.sources, _GRAMMAR_TRUST))
             draft = replace(draft, witness=_Advised(draft.witness, trusted))
@@ -73,15 +75,18 @@ class _Advised(Witness):
 
 def train_delexicalized(treebanks: Sequence[Corpus], runtime: Runtime) -> tuple[Delexicalizer, Parser]:
     random, parts, groups = runtime.random("Reordering"), [], []
-    for number, treebank in enumerate(treebanks):
+    numbered = 0
+    for treebank in treebanks:
         _check_tags(treebank, "but a delexicalized parser learns from those tags alone")
         if (treebank.head == NO_HEAD).all():
             raise InputError(treebank.name, "has no trees; to learn a parser from tags alone, use `induce`")
         check_lengths(treebank)
         check_given_heads(treebank)
-        languages = random.integers(1, _LANGUAGES, len(treebank)) * (random.random(len(treebank)) < _REORDERED)
+        count = len(treebank) // _SENTENCES_PER_LANGUAGE + 2
+        languages = random.integers(1, count, len(treebank)) * (random.random(len(treebank)) < _REORDERED)
         parts.append(reordered(treebank, languages, random))
-        groups.append(languages + number * _LANGUAGES)
+        groups.append(languages + numbered)
+        numbered += count
     corpus, languages = Corpus.concatenate(parts), np.concatenate(groups)
     languages = np.where(random.random(len(corpus)) < _ALONE, -1 - np.arange(len(corpus)), languages)
     # Subtypes of relations belong to a language.

@@ -10,7 +10,7 @@ from ..corpus.characters import PUNCTUATION, character_kinds
 from ..corpus.evidence import Evidence, head_options, type_members, vote_matrix
 from ..corpus.universal import UPOS_TAGS
 from ..corpus.witness import Witness
-from ..learning.valence import LONGEST_SENTENCE, Prior, Sentences, head_probabilities
+from ..learning.valence import LONGEST_SENTENCE, PASSES, Prior, Sentences, head_probabilities
 from ..runtime import InputError, Runtime
 from ..runtime.arrays import Bools, Ints, group_sums, offsets_of, owners
 from .draft import Draft
@@ -50,10 +50,10 @@ def universal_tags(corpus: Corpus) -> Ints:
     return np.where(tags < 0, UPOS_TAGS.index("X"), tags)
 
 
-def universal_heads(corpus: Corpus, runtime: Runtime) -> Evidence:
+def universal_heads(corpus: Corpus, runtime: Runtime, passes: int = PASSES) -> Evidence:
     """Votes from a grammar that is induced from the corpus's UPOS, with UD's head rules as its prior."""
     marks, breaks = corpus.upos.isin("PUNCT"), corpus.upos.isin("CCONJ")
-    return _induced_heads(corpus, universal_tags(corpus), marks, breaks, universal_prior, runtime)
+    return _induced_heads(corpus, universal_tags(corpus), marks, breaks, universal_prior, runtime, passes)
 
 
 def _nameless_heads(draft: Draft, runtime: Runtime) -> Evidence:
@@ -66,7 +66,13 @@ def _nameless_heads(draft: Draft, runtime: Runtime) -> Evidence:
 
 
 def _induced_heads(
-    corpus: Corpus, tags: Ints, marks: Bools, breaks: Bools, prior: Callable[[Sentences], Prior], runtime: Runtime
+    corpus: Corpus,
+    tags: Ints,
+    marks: Bools,
+    breaks: Bools,
+    prior: Callable[[Sentences], Prior],
+    runtime: Runtime,
+    passes: int = PASSES,
 ) -> Evidence:
     """Punctuation `marks` get no votes, since a rule attaches them. They and `breaks` part a sentence's stretches."""
     chosen = ~marks & (group_sums(~marks, corpus.sentence_offsets) <= LONGEST_SENTENCE)[corpus.sentence_of_word]
@@ -76,7 +82,7 @@ def _induced_heads(
         return Evidence(None, vote_matrix(words, words, 0, shape))
     stretches = np.cumsum(marks | breaks | (corpus.ids == 1), dtype=np.int64)
     sentences = Sentences(tags[words].astype(np.int64), stretches[words], offsets)
-    found = head_probabilities(sentences, prior(sentences), runtime, "Inducing a grammar").tocoo()
+    found = head_probabilities(sentences, prior(sentences), runtime, passes).tocoo()
     rows, heads = found.coords
     ids = np.where(heads > 0, corpus.ids[words[offsets[owners(offsets)][rows] + heads - 1]], 0)
     return Evidence.soft(None, _GRAMMAR, vote_matrix(words[rows], ids, found.data, shape))

@@ -18,7 +18,7 @@ from ..runtime.arrays import Floats, Ints
 from .valence_chart import LATER, NEAREST, Weights, expect
 
 LONGEST_SENTENCE = 120  # The chart takes time by the cube of the length.
-_PASSES = 10
+PASSES = 10
 _PSEUDO_COUNT = 1.0
 _LEAST_PROBABILITY = 0.02
 _SHARD_WORDS = 10_000
@@ -39,15 +39,15 @@ class Prior(NamedTuple):
     gaps: Floats
 
 
-def head_probabilities(sentences: Sentences, prior: Prior, runtime: Runtime, stage: str | None = None) -> Matrix:
+def head_probabilities(sentences: Sentences, prior: Prior, runtime: Runtime, passes: int = PASSES) -> Matrix:
     """Learn a grammar from the sentences, and return the chance of each word's having each head, as [words, IDs]."""
     size = len(prior.roots)
     # Short arcs are likelier, by the inverse of their length.
     distances = 1 / np.maximum(np.arange(LONGEST_SENTENCE), 1)
     weights = Weights(prior.roots, np.ones((size, 2, 2, size)), prior.gaps, distances)
     occurrences, shards = np.bincount(sentences.tags, minlength=size), shard_ranges(sentences.offsets, _SHARD_WORDS)
-    with runtime.stage(stage, _PASSES) as advance:
-        for _ in range(_PASSES):
+    with runtime.stage("Inducing a grammar", passes) as advance:
+        for _ in range(passes):
             roots, arcs = np.zeros_like(weights.roots), np.zeros_like(weights.arcs)
             for root_counts, arc_counts, _heads in runtime.map(partial(_expect, sentences, weights), shards):
                 roots += root_counts

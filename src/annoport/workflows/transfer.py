@@ -10,7 +10,7 @@ from ..projection import Source
 from ..runtime import AnnoportError, PathLike, Progress, Runtime
 from ..runtime.files import STANDARD_INPUT
 from ..translation.engines import Engine, open_engine
-from ..workspace import Folder
+from ..workspace import Folder, with_corrections
 from .finishing import finished
 from .inputs import Reader, TextLike, listed
 from .job import Job, Sources
@@ -83,6 +83,7 @@ def transfer(
         target = target_reader.read(target, "the target")
         # The job will split the target in just this way, so an engine's links will fit its words.
         words = Target.prepare(target, (), knowledge, reader, Runtime(threads, seed), overwrite=False).corpus
+        words = with_corrections(words, output, Progress())
         machine = MachineSource.translate(words, engine, cache, runtime)
         sources, knowledge = [*sources, machine.english], machine.guiding(knowledge, len(sources))
     job = Job.prepare(
