@@ -27,12 +27,15 @@ def render(entries: Iterable[Entry]) -> Iterator[str]:
 
 
 def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, str]]:
+    return parse_word_list(read_lines(path, encoding), display_name(path))
+
+
+def parse_word_list(text: list[str], name: str) -> list[tuple[str, str]]:
     """A source and a target on each line, with a tab, `|||`, a semicolon, a comma or a space between them.
 
     Further columns, comments after `# `, and entries with an empty side are passed over.
     """
-    numbered = enumerate(read_lines(path, encoding), 1)
-    lines = [(number, line) for number, line in numbered if line.strip() and not line.startswith("# ")]
+    lines = [(number, line) for number, line in enumerate(text, 1) if line.strip() and not line.startswith("# ")]
     separator = next((mark for mark in _SEPARATORS if 2 * sum(mark in line for _, line in lines) > len(lines)), None)
     entries = []
     for number, line in lines:
@@ -40,7 +43,7 @@ def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, s
         if len(cells) < 2 or (separator is None and len(cells) > 2):
             between = {None: "a tab", "\t": "a tab"}.get(separator, repr(separator))
             problem = f"expected a source word, {between} and a target word, but found {excerpt(line)}"
-            raise InputError(display_name(path), problem, number)
+            raise InputError(name, problem, number)
         source, target = map(unguarded, cells[:2])
         if source and target:
             entries.append((source, target))
@@ -48,7 +51,7 @@ def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, s
     if sorted(header) == ["source", "target"]:
         entries = entries[1:] if header[0] == "source" else [(second, first) for first, second in entries[1:]]
     if not entries:
-        raise InputError(display_name(path), "holds no word pairs; write a source word, a tab and a target word")
+        raise InputError(name, "holds no word pairs; write a source word, a tab and a target word")
     return entries
 
 
