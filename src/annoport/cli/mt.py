@@ -1,5 +1,6 @@
 import json
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -24,6 +25,11 @@ mt = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help=_HELP)
 Model = Annotated[str, Argument(metavar="MODEL", help="A model from `annoport mt train`.")]
 
 
+class Recognizer(StrEnum):
+    tagger = "tagger"
+    ensemble = "ensemble"
+
+
 @mt.command()
 def train(
     source: Annotated[str, Argument(metavar="SOURCE", help="Text in the language to translate from.")],
@@ -35,7 +41,11 @@ def train(
     target_text: Annotated[list[str] | None, Option(metavar="FILE", help="More text for the language model.")] = None,
     senses: Annotated[bool, Option(help="Choose among translations with word sense classifiers.")] = False,
     names: Annotated[bool, Option(help="Translate names, numbers and unknown words.")] = False,
-    gazetteer: Annotated[list[str] | None, Option(metavar="FILE", help="Names with their translations.")] = None,
+    gazetteer: Annotated[
+        list[str] | None, Option(metavar="FILE", help="Names: name TAB translation or _ [TAB type].")
+    ] = None,
+    entities: Annotated[str | None, Option(metavar="FILE", help="Source-language text with its names marked.")] = None,
+    recognizer: Annotated[Recognizer, Option(help="How to find names.")] = Recognizer.tagger,
     speech: Annotated[bool, Option("--speech", help="Train for transcripts with no punctuation or case.")] = False,
     split: Annotated[bool, Option(help="Cut rare source words into clitics, stems and characters.")] = True,
     order: Annotated[int, Option(metavar="N", help="Order of the language model.")] = 5,
@@ -68,6 +78,8 @@ def train(
             senses=senses,
             names=names,
             gazetteers=gazetteer or (),
+            entities=entities,
+            recognizer=recognizer.value,
             speech=speech,
             split=split,
             order=order,

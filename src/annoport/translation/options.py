@@ -53,18 +53,16 @@ def gather_options(
     def number(word: str) -> int:
         return vocabulary.index.get(word) or new_words.setdefault(word, len(vocabulary) + len(new_words))
 
-    offered = [
-        (unit, 1, origins.index(COPY), 1.0, [number(_copied(source, unit))]) for unit in np.flatnonzero(~known).tolist()
-    ]
-    for origin, offers in {
-        MARKUP: marked,
-        **{name: own.offer(source, known) for name, own in advisers.items()},
-    }.items():
+    offers_by_origin = {MARKUP: marked} | {name: adviser.offer(source, known) for name, adviser in advisers.items()}
+    offered, needy = [], ~known
+    for origin, offers in offers_by_origin.items():
         for sentence, start, stop, text, probability in offers:
             if words := list(map(number, tokenize(text))):
-                offered.append(
-                    (int(source.offsets[sentence]) + start, stop - start, origins.index(origin), probability, words)
-                )
+                unit = int(source.offsets[sentence]) + start
+                offered.append((unit, stop - start, origins.index(origin), probability, words))
+                needy[unit] &= stop - start > 1
+    for unit in np.flatnonzero(needy).tolist():
+        offered.append((unit, 1, origins.index(COPY), 1.0, [number(_copied(source, unit))]))
 
     starts, lengths, entries = table.matches(source)
     targets, link_offsets, links = table.targets(entries, lengths)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..corpus import Corpus, ParallelText, Text
 from ..formats import arpa as arpa_format
 from ..formats import phrase_table as table_format
+from ..formats.gazetteer import read_gazetteer
 from ..pairing import pair
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
 from ..translation.decoder import BEAM, DISTORTION_LIMIT
@@ -19,6 +20,7 @@ from .inputs import Reader, TextLike, listed
 
 if TYPE_CHECKING:
     from ..translation.advice import Adviser
+    from ..translation.names.recognition import Method
     from ..translation.text import AlignedText
 
 __all__ = ["Translation", "Translator", "export", "train", "translate"]
@@ -34,6 +36,8 @@ def train(
     senses: bool = False,
     names: bool = False,
     gazetteers: Sequence[PathLike] = (),
+    entities: PathLike | Corpus | None = None,
+    recognizer: "Method" = "tagger",
     speech: bool = False,
     split: bool = True,
     order: int = 5,
@@ -53,7 +57,7 @@ def train(
     The weights are tuned for `rounds` on the `dev` pair of texts, or on pairs held out. Unless `fold_dev` is off,
     those pairs then join the tables. `target_text` adds to the language model of this `order`. `speech` trains for
     input with no punctuation. `split` cuts rare source words into pieces. `arpa` and `phrase_table` name files to use
-    in place of our own estimates.
+    in place of our own estimates. `gazetteers`, `entities` and `recognizer` serve `names`.
     """
     from ..translation.preparation import Material  # The aligner is slow to import, and translating needs none.
     from ..translation.training import Settings, train_translator
@@ -64,9 +68,9 @@ def train(
         raise AnnoportError(f"the language model's order must be from 2 to {arpa_format.MAX_ORDER}, not {order}")
     if arpa and target_text:
         raise AnnoportError("give either an ARPA file or more target text, since the file replaces our language model")
-    if gazetteers and not names:
-        raise AnnoportError("gazetteers are for translating names; turn names on, or give none")
-    refuse_to_overwrite(output, [source, target, *(dev or ()), *target_text, *gazetteers, arpa, phrase_table])
+    if (gazetteers or entities is not None) and not names:
+        raise AnnoportError("gazetteers and entities are for translating names; turn names on, or give none")
+    refuse_to_overwrite(output, [source, target, *(dev or ()), *target_text, *gazetteers, entities, arpa, phrase_table])
 
     def paired(ours: TextLike, theirs: TextLike, role: str) -> ParallelText:
         texts = reader.read(ours, f"the {role}source"), reader.read(theirs, f"the {role}target")
@@ -89,8 +93,15 @@ def train(
         advisers["senses"] = SenseAdviser.train
     if names:
         from ..translation.names import NameAdviser
+        from .sources import is_english
 
-        advisers["names"] = partial(NameAdviser.train, gazetteers=gazetteers, encoding=encoding)
+        advisers["names"] = partial(
+            NameAdviser.train,
+            english=is_english(material.text.target),
+            names=[name for file in gazetteers for name in read_gazetteer(file, encoding)],
+            entities=None if entities is None else Reader(encoding=encoding).annotated(entities),
+            recognizer=recognizer,
+        )
     translator = train_translator(material, Settings(order, rounds, fold_dev, advisers), runtime)
     if output is not None:
         translator.save(output)
