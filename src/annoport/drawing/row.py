@@ -25,8 +25,10 @@ class _Arc(NamedTuple):
 
 
 class Row:
-    def __init__(self, nodes: Sequence[Node]) -> None:
-        self.nodes = nodes
+    """`name`, and the position of the `first` word, are for a live picture."""
+
+    def __init__(self, nodes: Sequence[Node], name: str = "", first: int = 0) -> None:
+        self.nodes, self.name, self.first = nodes, name, first
         self.right_to_left = runs_right_to_left(node.form for node in nodes)
         self._arcs = _stacked_arcs(nodes)
         self._feet = _feet(self._arcs)
@@ -41,6 +43,12 @@ class Row:
         self.centres = [width / 2 + (centre - self.width / 2) * scale for centre in self.centres]
         self.width = width
 
+    def echo(self, canvas: Canvas, top: float) -> float:
+        """Draw the words alone, faintly, and return the height that they take."""
+        for word in range(len(self.nodes)):
+            self._draw_word(canvas, word, top + _WORD_LINE / 2, MUTED)
+        return _WORD_LINE
+
     def draw(self, canvas: Canvas, top: float, arcs_above: bool) -> None:
         """The tags stand between the words and the arcs."""
         base, outward = (top + self._reach, -1) if arcs_above else (top + self.height - self._reach, 1)
@@ -51,22 +59,30 @@ class Row:
             if label := self._label(arc):
                 node = self.nodes[arc.word]
                 doubts = [value for value in (node.head_confidence, node.relation_confidence) if value is not None]
-                with canvas.tooltip(self._describe(arc)):
+                with canvas.tooltip(self._describe(arc), **self._data(arc.word, "deprel"), sure=not doubts):
                     colour = canvas.pen(min(doubts, default=None)).colour
                     canvas.label(sum(self._ends(arc)) / 2, base + outward * _rise(arc), label, colour)
-        for node, x in zip(self.nodes, self.centres, strict=True):
-            with canvas.tooltip(with_confidence(f"{node.form} {node.tag or ''}".rstrip(), node.tag_confidence)):
-                middle = base - outward * (self._tag_line + _WORD_LINE / 2)
-                canvas.text(x, middle, shortened(node.form), _WORD_SIZE, INK, self.right_to_left)
-                if node.tag:
-                    pen = canvas.pen(node.tag_confidence)
-                    colour = MUTED if pen is PENS[0] else pen.colour
-                    canvas.text(x, base - outward * (_TAG_LINE / 2 + 1), shortened(node.tag), SMALL - 1, colour)
+        for word, (node, x) in enumerate(zip(self.nodes, self.centres, strict=True)):
+            self._draw_word(canvas, word, base - outward * (self._tag_line + _WORD_LINE / 2), INK)
+            if node.tag:
+                pen, middle = canvas.pen(node.tag_confidence), base - outward * (_TAG_LINE / 2 + 1)
+                with canvas.tooltip(_tagged(node), **self._data(word, "upos"), sure=node.tag_confidence is None):
+                    canvas.text(x, middle, shortened(node.tag), SMALL - 1, MUTED if pen is PENS[0] else pen.colour)
+
+    def _draw_word(self, canvas: Canvas, word: int, middle: float, colour: str) -> None:
+        form, x = shortened(self.nodes[word].form), self.centres[word]
+        with canvas.tooltip(_tagged(self.nodes[word]), **self._data(word, "form")):
+            canvas.handle(x, middle, drawn_width(form, _WORD_SIZE) + _WORD_GAP - 3, _WORD_LINE - 4)
+            canvas.text(x, middle, form, _WORD_SIZE, colour, self.right_to_left)
+
+    def _data(self, word: int, layer: str) -> dict[str, object]:
+        return {"row": self.name, "word": self.first + word, "layer": layer}
 
     def _draw_arc(self, canvas: Canvas, arc: _Arc, base: float, outward: int) -> None:
-        pen = canvas.pen(self.nodes[arc.word].head_confidence)
+        confidence = self.nodes[arc.word].head_confidence
+        pen = canvas.pen(confidence)
         (start, end), far, back = self._ends(arc), base + outward * _rise(arc), base + outward * 6
-        with canvas.tooltip(self._describe(arc)):
+        with canvas.tooltip(self._describe(arc), **self._data(arc.word, "head"), sure=confidence is None):
             if arc.head == arc.word:
                 canvas.line("M{}L{}", [(end, far), (end, back)], pen)
             else:
@@ -106,6 +122,10 @@ class Row:
                 steps[word] += lacking / (right - left)
         centres = [x + MARGIN - _WORD_GAP for x in accumulate(steps)]
         return centres, (centres[-1] + widths[-1] / 2 if centres else MARGIN) + MARGIN
+
+
+def _tagged(node: Node) -> str:
+    return with_confidence(f"{node.form} {node.tag or ''}".rstrip(), node.tag_confidence)
 
 
 def _rise(arc: _Arc) -> float:

@@ -43,10 +43,13 @@ _LEGEND_HEIGHT = 24
 
 
 class Canvas:
-    """Collects shapes. With `mirrored`, x is measured from the right edge."""
+    """Collects shapes. With `mirrored`, x is measured from the right edge.
 
-    def __init__(self, width: float, mirrored: bool) -> None:
-        self._width, self._mirrored = width, mirrored
+    A `live` picture is for a page that makes it answer to the mouse, and has its own legend and style sheet.
+    """
+
+    def __init__(self, width: float, mirrored: bool, live: bool = False) -> None:
+        self._width, self._mirrored, self._live = width, mirrored, live
         self._shapes: list[str] = []
         self._shows_doubt = False
 
@@ -56,10 +59,20 @@ class Canvas:
         return pen
 
     @contextmanager
-    def tooltip(self, text: str) -> Iterator[None]:
-        self._shapes.append(f"<g><title>{escape(printable(text))}</title>")
+    def tooltip(self, text: str, **data: object) -> Iterator[None]:
+        """A group of shapes. In a live picture, `data` tells the page what they stand for."""
+        shown = {name: value for name, value in data.items() if self._live and value is not False}
+        attributes = "".join(f' data-{name}="{escape(printable(str(value)))}"' for name, value in shown.items())
+        self._shapes.append(f"<g{attributes}><title>{escape(printable(text))}</title>")
         yield
         self._shapes.append("</g>")
+
+    def handle(self, x: float, middle: float, width: float, height: float) -> None:
+        """In a live picture, an invisible box that takes clicks and can be lit up."""
+        if self._live:
+            place = f'x="{self._x(x) - width / 2:.1f}" y="{middle - height / 2:.1f}"'
+            size = f'width="{width:.1f}" height="{height}"'
+            self._shapes.append(f'<rect class="handle" {place} {size} rx="4" fill="transparent"/>')
 
     def text(self, x: float, middle: float, text: str, size: float, colour: str, rtl: bool = False) -> None:
         place = f'x="{self._x(x):.1f}" y="{middle + 0.35 * size:.1f}"' + ' direction="rtl"' * rtl
@@ -75,7 +88,10 @@ class Canvas:
     def line(self, commands: str, points: list[tuple[float, float]], pen: Pen, opacity: float = 1) -> None:
         """A path. `commands` has a `{}` for each point."""
         stroke = f'stroke="{pen.colour}" stroke-width="1.2" stroke-dasharray="{pen.dashes}" opacity="{opacity:.2f}"'
-        self._shapes.append(f'<path d="{self._path(commands, points)}" fill="none" {stroke}/>')
+        path = f'd="{self._path(commands, points)}" fill="none"'
+        self._shapes.append(f"<path {path} {stroke}/>")
+        if self._live:
+            self._shapes.append(f'<path class="handle" {path} stroke="transparent" stroke-width="7"/>')
 
     def arrowhead(self, x: float, tip: float, back: float, colour: str) -> None:
         outline = self._path("M{}L{}L{}Z", [(x, tip), (x - 2.8, back), (x + 2.8, back)])
@@ -84,12 +100,13 @@ class Canvas:
     def finish(self, height: float, description: str) -> Svg:
         """The picture, with a legend below it if anything in it is doubtful."""
         width, shapes = self._width, self._shapes
-        if self._shows_doubt:
+        style = "" if self._live else 'style="max-width:none" '
+        if self._shows_doubt and not self._live:
             legend, legend_width = _legend(height + 4)
             shapes, width, height = shapes + legend, max(width, legend_width), height + _LEGEND_HEIGHT
         return Svg(
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
-            f'viewBox="0 0 {width:.0f} {height:.0f}" style="max-width:none" role="img" '
+            f'viewBox="0 0 {width:.0f} {height:.0f}" {style}role="img" '
             f'aria-label="{escape(printable(description))}" font-family="{_FONTS}" text-anchor="middle" '
             f'direction="ltr"><rect width="100%" height="100%" rx="6" fill="#fff"/>{"".join(shapes)}</svg>'
         )

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -9,8 +10,10 @@ from .. import formats
 from ..corpus import Corpus
 from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase, given
 from ..corpus.spans import spans_of
-from ..runtime import AnnoportError, InputError, PathLike, refuse_to_overwrite
+from ..runtime import AnnoportError, InputError, PathLike, Progress, refuse_to_overwrite
 from ..runtime.files import folder_path
+from ..workspace import read_folder
+from ..workspace.passage import accepted
 from .finishing import finished, sentence_confidence
 from .inputs import Reader
 
@@ -24,14 +27,17 @@ def export(
     shares: Sequence[float] = (80, 10, 10),
     min_sentence_confidence: float = 0,
     min_confidence: float = 0,
+    accepted_only: bool = False,
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
+    progress: Progress | None = None,
 ) -> dict[str, Corpus]:
     """Divide a corpus into `train`, `dev` and `test`, and write each that has a share to the folder `output`.
 
-    Sentences below `min_sentence_confidence` are left out, and values below `min_confidence` become `_`. A sentence's
-    part depends on its text alone, so repeats never cross parts, and corrections do not move it.
+    `corpus` may be a transfer's folder, which is read with its corrections. Sentences below `min_sentence_confidence`
+    are left out, and with `accepted_only` all that were not accepted in `review`. Values below `min_confidence` become
+    `_`. A sentence's part depends on its text alone, so repeats never cross parts, and corrections do not move it.
     """
     if len(shares) != len(PARTS) or min(shares) < 0 or not 0 < sum(shares) < np.inf:
         raise AnnoportError("give three shares, for train, dev and test, such as 80,10,10")
@@ -40,10 +46,16 @@ def export(
         refuse_to_overwrite(file, [corpus])
         if file.exists() and not overwrite:
             raise InputError(file, "exists; choose another folder, or give --overwrite")
+    if not isinstance(corpus, Corpus) and Path(corpus).is_dir():
+        corpus = read_folder(corpus, with_sources=False, encoding=encoding, progress=progress).corpus
     whole = Reader(format, encoding).annotated(corpus)
     if min_sentence_confidence and not given(whole, "head").any():
         raise InputError(whole.name, "has no trees, so its sentences have no confidence; use --min-confidence")
     kept = ~(np.round(sentence_confidence(whole), 2) < min_sentence_confidence)
+    if accepted_only:
+        if not (chosen := accepted(whole)).any():
+            raise InputError(whole.name, "has no accepted sentences; accept some in `review`, and name its folder here")
+        kept &= chosen
     whole = finished(_without_doubts(whole, min_confidence))
     places = [zlib.crc32("".join(sentence.text.lower().split()).encode()) / 2**32 for sentence in whole]
     part_of = np.searchsorted(np.cumsum(shares) / sum(shares), places, "right")

@@ -20,7 +20,7 @@ from ..corpus.layers import (
     confidence_mark,
     origin_mark,
 )
-from ..runtime.arrays import offsets_of
+from ..runtime.arrays import Bools, offsets_of
 from .snapshot import frame_from_state
 
 STATUS_COMMENT, ACCEPTED, SKIPPED = "review", "accepted", "skipped"
@@ -206,6 +206,11 @@ def corpus_of(passages: Sequence[Passage]) -> Corpus:
         segment_offsets=offsets_of([len(passage) for passage in passages]),
         frames=[sentence.frame for sentence in sentences],
     )
+
+
+def accepted(corpus: Corpus) -> Bools:
+    """The sentences that a person has accepted."""
+    return np.array([frame.comment(STATUS_COMMENT) == ACCEPTED for frame in corpus.frames], bool)
 
 
 def words_of(passage: Passage) -> list[EditableWord]:

@@ -61,7 +61,7 @@ class Workspace:
         sources = Folder(folder).read_sources(original) if with_sources and file is None else []
         self.sources = [Relinker(source) for source in sources]
         self.store = Store(folder)
-        self._identity, versions = self.store.read()
+        self.identity, versions = self.store.read()
         self.overlay = Overlay(original, found, versions)
         self.history: list[State] = []  # What each retraining reported.
         self.changes = 0  # Counts whatever alters `contents`.
@@ -70,7 +70,7 @@ class Workspace:
     def create_store(self) -> None:
         """Call this once no other process can write, and before any change."""
         self.store.create()
-        self._identity, _ = self.store.read()
+        self.identity, _ = self.store.read()
 
     @property
     def model_file(self) -> Path | None:
@@ -78,9 +78,9 @@ class Workspace:
             return self.location.folder / _RETRAINED / MODEL
         return None if self.location.file else self.location.folder / MODEL
 
-    def contents(self) -> Contents:
+    def contents(self, *, retrained: bool = True) -> Contents:
         passages = self.overlay.passages()
-        corpus = with_passages(self.overlay.draft, passages)
+        corpus = with_passages(self.overlay.draft if retrained else self.overlay.original, passages)
         return Contents(
             corpus,
             [
@@ -142,7 +142,7 @@ class Workspace:
 
     @property
     def _lineage(self) -> str:
-        return f"{self.overlay.basis.original} {self._identity}"
+        return f"{self.overlay.basis.original} {self.identity}"
 
 
 def read_folder(

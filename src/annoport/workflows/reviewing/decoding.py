@@ -1,0 +1,51 @@
+"""Asking the model again about the drafts of a sentence that has been changed."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+
+from ...annotation import Model
+from ...corpus.witness import Witness
+from ...projection import Projector
+from ...runtime import Runtime
+from ...workspace.passage import BOUNDARY, EditableSentence, EditableWord, corpus_of, passage_of, words_of
+from .sheet import Sheet
+
+_TREE = ("head", "deprel")
+
+
+def decode_tree(sheet: Sheet, model: Model) -> None:
+    """Choose all heads and relations that are not certain afresh, with the translations' help."""
+    last = next((number for number, part in enumerate(model.components) if "head" in part.columns), None)
+    if last is not None:
+        sources = [source for source in sheet.sources() if source.has("head")]
+        witness = Projector(sources, _TREE) if sources else None
+        _predict([sheet.sentence], replace(model, components=model.components[: last + 1]), _TREE, bool, witness)
+
+
+def decode_new_words(sentences: Sequence[EditableSentence], model: Model) -> None:
+    """Annotate the words that were made by splitting or merging, as far as they are not certain."""
+    _predict(sentences, model, model.columns, lambda word: BOUNDARY in word.decided)
+
+
+def _predict(
+    sentences: Sequence[EditableSentence],
+    model: Model,
+    layers: Collection[str],
+    chosen: Callable[[EditableWord], bool],
+    witness: Witness | None = None,
+) -> None:
+    sentences = [sentence for sentence in sentences if not sentence.faults()]
+    blanked, words = [sentence.copy() for sentence in sentences], words_of(sentences)
+    gaps = [
+        (n, layer) for n, word in enumerate(words) for layer in layers if chosen(word) and not word.is_certain(layer)
+    ]
+    if not gaps:
+        return
+    copies, blank = words_of(blanked), EditableWord("")
+    for number, layer in gaps:
+        copies[number].take(layer, blank)
+    predicted = words_of(passage_of(model.apply(corpus_of([blanked]), Runtime(threads=1), witness), range(1)))
+    for number, layer in gaps:
+        words[number].take(layer, predicted[number])
+    for sentence in sentences:
+        sentence.mend_entities()
