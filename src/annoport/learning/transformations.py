@@ -17,6 +17,7 @@ from .features import Items
 
 _PASSES = 14
 _LEAST_GAIN = 2
+_SIEVE, _SIEVE_SHIFT = 2**22, 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,9 +57,9 @@ def _keys(items: Items, labels: Ints, templates: Sequence[str]) -> Ints:
 
 def _matches(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     """Each item that has one of the distinct `wanted` keys, with that key's index."""
-    sieve = np.zeros(2**22, bool)
-    sieve[wanted >> 10] = True
-    items, slots = np.nonzero(sieve[keys >> 10])
+    sieve = np.zeros(_SIEVE, bool)
+    sieve[wanted >> _SIEVE_SHIFT] = True
+    items, slots = np.nonzero(sieve[keys >> _SIEVE_SHIFT])
     order, found = np.argsort(wanted), keys[items, slots]
     places = order[np.searchsorted(wanted[order], found) % len(wanted)]
     exact = wanted[places] == found
@@ -75,7 +76,10 @@ def _best_rules(keys: Ints, labels: Ints, gold: Ints, least: int) -> Ints:
     """Greedily, the rules that mend at least `least` more items than they spoil."""
     wrong = labels != gold
     candidates, mended = np.unique(keys[wrong].astype(np.int64) << 16 | gold[wrong, None], return_counts=True)
-    candidates, mended = candidates[mended >= least], mended[mended >= least]
+    # Most of the work would go into common keys that spoil far more than they mend. A rough count rules them out.
+    spoiled = np.bincount(keys[~wrong].ravel() >> _SIEVE_SHIFT, minlength=_SIEVE)[candidates >> 16 + _SIEVE_SHIFT]
+    hopeful = (mended >= least) & (spoiled < mended + 10)
+    candidates, mended = candidates[hopeful], mended[hopeful]
     if not len(candidates):
         return np.zeros((0, 2), np.uint32)
     wanted, key_of = np.unique((candidates >> 16).astype(np.uint32), return_inverse=True)

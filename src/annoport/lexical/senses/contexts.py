@@ -21,8 +21,13 @@ class FeatureSet(NamedTuple):
     last: Mapping[str, float]  # Read at the last word.
     bridges: Sequence[Sequence[str]]  # One template of each of those, joined.
     around: Mapping[str, float]  # Read at each word within the window. The value falls with distance.
+    sided: Mapping[str, float]  # Likewise, but telling the words before from those after.
     window: int
     dependents: Mapping[str, float]  # Read at each dependent of the last word.
+
+
+def valued(templates: str, value: float) -> dict[str, float]:
+    return {template.strip(): value for template in templates.split(",")}
 
 
 class Contexts:
@@ -34,9 +39,8 @@ class Contexts:
     def __init__(self, items: Items, chosen: FeatureSet, salience: Floats, vectors: tuple[Ints, Floats] | None = None):
         self._chosen, self._salience, self._vectors = chosen, salience, vectors
         self._offsets, self._sentences = items.offsets, owners(items.offsets)
-        self._first, self._last, around, self._dependent = (
-            items.arrays(list(templates)) for templates in (chosen.first, chosen.last, chosen.around, chosen.dependents)
-        )
+        groups = chosen.first, chosen.last, [*chosen.around, *chosen.sided], chosen.dependents
+        self._first, self._last, around, self._dependent = (items.arrays(list(templates)) for templates in groups)
         self._around = template_keys(around, np.arange(len(items)))
         self._dependents = _dependents(items.positions["head"]) if chosen.dependents else None
 
@@ -59,7 +63,9 @@ class Contexts:
         inside = (near >= self._offsets[sentences]) & (near < self._offsets[sentences + 1])
         near *= inside
         nearness = self._salience[near] * inside * np.tile(steps**-_DECAY, 2).astype(np.float32)
-        blocks.append((self._around[near], nearness[:, :, None] * _values(chosen.around)))
+        around = self._around[near]
+        around[:, :, len(chosen.around) :] += np.repeat(np.array([[1], [2]], np.uint32), chosen.window, axis=0)
+        blocks.append((around, nearness[:, :, None] * np.append(_values(chosen.around), _values(chosen.sided))))
         if self._dependents is not None:
             below = self._dependents[lasts]
             keys = template_keys(self._dependent, np.maximum(below, 0).ravel()).reshape(

@@ -17,7 +17,7 @@ from ...runtime import AnnoportError, PathLike, Runtime
 from ...runtime.arrays import Ints
 from ...runtime.errors import excerpt
 from .committee import MOST_SENSES, Committee, Settings
-from .contexts import Contexts, FeatureSet
+from .contexts import Contexts, FeatureSet, valued
 from .topics import Topics
 
 FORMAT_VERSION = 1
@@ -33,14 +33,10 @@ _GOVERNOR = "relation, lemma@head, relation lemma@head, relation tag@head"
 _DEPENDENTS = "relation, lemma, relation lemma, relation tag, lemma@mark, lemma@mark lemma"
 
 
-def _valued(templates: str, value: float) -> dict[str, float]:
-    return {template.strip(): value for template in templates.split(",")}
-
-
 def feature_set(trees: bool) -> FeatureSet:
-    own = _valued(_COLLOCATIONS, 1.0) | _valued(_TAGS, 0.5) | (_valued(_GOVERNOR, 1.0) if trees else {})
+    own = valued(_COLLOCATIONS, 1.0) | valued(_TAGS, 0.5) | (valued(_GOVERNOR, 1.0) if trees else {})
     around = {"lemma": 3.0, "opening": 1.5, "suffix3": 0.7}
-    return FeatureSet(own, {}, [], around, _WINDOW, _valued(_DEPENDENTS, 1.0) if trees else {})
+    return FeatureSet(own, {}, [], around, {}, _WINDOW, valued(_DEPENDENTS, 1.0) if trees else {})
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,9 +36,9 @@ _TEMPLATES = [
 ]
 _RULE_CONTEXTS = ["label@-1", "label@1", "label@-1 label@1", "label@-2 label@-1", "label@1 label@2"]
 _RULE_CONTEXTS += [f"label@{step} {atom}" for step in (-1, 1) for atom in ("form", "edge", "subclass", "shape", "tag")]
-_ROUNDS, _SHRINKAGE = 4000, 0.5
+_ROUNDS, _SHRINKAGE = 2500, 0.5
 _COST, _EPOCHS = 0.05, 12
-_SHARPNESS = 2.0  # Turns either voter's margins into rough log-odds.
+_EAGERNESS = 0.5  # Voters that learned from gold history are too slow to open a name.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,8 +59,8 @@ class Ensemble:
         gold, vocabulary = tags.indices_in(labels), Vocabulary.train(pieces, [], runtime)
         items = _items(corpus, vocabulary, gazetteer)
         before = (np.where(pieces.ids > step, np.roll(gold, step), 0) for step in (2, 1))
-        keys = np.hstack([_keys(items, _TEMPLATES), _history_keys(len(labels))[tuple(before)]])
-        examples, kept = binary_examples(keys, gold, len(labels), fewest=2)
+        history = _history_keys(len(labels))[tuple(before)]
+        examples, kept = binary_examples(np.hstack([_keys(items, _TEMPLATES), history]), gold, len(labels), fewest=2)
         forms, form_of = np.unique(items.atoms["form"], return_inverse=True)
         counts = np.zeros((len(forms), len(labels)), np.int32)
         np.add.at(counts, (form_of, gold), 1)
@@ -93,7 +93,8 @@ class Ensemble:
         keys, history = _keys(items, self.templates), _history_keys(size).reshape(size * size, -1)
         found = []
         for weights in self.linear:
-            own, after = (_SHARPNESS * weights.scores(rows, size) for rows in (keys, history))
+            own, after = (weights.scores(rows, size) for rows in (keys, history))
+            own[:, 0] -= _EAGERNESS
             found.append(np.zeros(len(items), np.int64))
             _best_paths(np.exp(normalized(own)), np.exp(normalized(after)), items.offsets, found[-1])
         forms, commonest = self.usual[np.searchsorted(self.usual[:, 0], items.atoms["form"]) % len(self.usual)].T

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from ...corpus.column import fold
 from ...corpus.spans import Span
 from ...formats.gazetteer import Name
 from ...runtime.arrays import Ints
+from ..units import normalized
 
 _MOST_WORDS = 16
 
 
 def name_key(name: str) -> str:
-    return "".join(fold(name).split())
+    return "".join(map(normalized, name.split()))
 
 
 @dataclass(frozen=True, eq=False)

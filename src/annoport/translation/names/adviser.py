@@ -1,0 +1,238 @@
+"""What the decoder is offered for names, numbers, dates and unknown words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import ClassVar
+
+import numpy as np
+import regex
+from anyascii import anyascii
+
+from ...corpus import Corpus
+from ...corpus.spans import Span
+from ...formats.gazetteer import Name, name_type
+from ...formats.model_file import State, require
+from ...learning.examples import SparseWeights
+from ...learning.features import hash_column
+from ...runtime import Runtime
+from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners
+from ..advice import Offer, Options
+from ..clitics import JOIN
+from ..text import UNSEEN, AlignedText, Source, Vocabulary
+from ..units import normalized
+from .gazetteer import Gazetteer
+from .guessing import Guess, Guesser, Stranger, best_guesses, learn_to_judge
+from .numbers import Numbers
+from .recognition import Method, Recognizer, projected_names, restore_recognizer, source_words, train_recognizer
+from .relatives import Relatives
+from .rules import Found, translate_names
+from .spelling import LATIN, Speller, linked_runs, main_scripts, mined_pairs
+
+ORIGIN = "names"
+_PRACTICE_WORDS = 3000
+_LONGEST_OFFER = 24
+_WELL_KNOWN = 3  # A name seen this often is left to the table.
+_LETTER = regex.compile(r"\p{L}")
+_FOREIGN_MARKS = regex.compile(r"[[\p{P}--\p{ASCII}]&&[\p{scx=Han}\p{scx=Arabic}\p{scx=Devanagari}]]+", regex.VERSION1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class NameAdviser:
+    features: ClassVar[Mapping[str, float]] = {"guessed new words": 0.0, "guesses for known units": -0.5}
+
+    gazetteer: Gazetteer
+    recognizer: Recognizer | None
+    numbers: Numbers
+    relatives: Relatives
+    speller: Speller
+    judge: SparseWeights
+    seen: Ints  # The sorted hashes of the training text's words.
+
+    @classmethod
+    def train(
+        cls,
+        text: AlignedText,
+        runtime: Runtime,
+        *,
+        english: bool = False,
+        names: Sequence[Name] = (),
+        entities: Corpus | None = None,
+        recognizer: Method = "tagger",
+    ) -> "NameAdviser":
+        """`english` tells if the target is. `entities` is source text with its names marked.
+
+        Without that, a recognizer is learned from the target's names, unless names can just be copied.
+        """
+        ours, theirs, gazetteer = text.source_vocabulary.words, text.target_vocabulary.words, Gazetteer.of(names)
+        mined, listed, relatives = mined_pairs(text, runtime), _word_pairs(names), Relatives.train(text)
+        if entities is None and main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
+            entities = projected_names(text, english, {target for _, target in mined}, runtime)
+        finder = None if entities is None else train_recognizer(entities, recognizer, gazetteer, runtime)
+
+        words, unit_offsets = source_words(text.source)
+        forms = words.form.map(normalized)
+        once = (forms.counts() == 1)[forms.codes]
+        places = _strange_runs(text.source, unit_offsets, once, relatives.counts[text.source.ids] > 1)
+        chosen = runtime.random("practice words").permutation(len(places))[: min(_PRACTICE_WORDS, len(places) // 2 + 1)]
+        places = [places[place] for place in chosen.tolist()]
+        strangers = [_stranger(text.source, *place) for place in places]
+        # The speller must not have learned the very words on which its guesses are judged.
+        hidden = {stranger.spelled for stranger in strangers}
+        unaware = Speller.train([pair for pair in mined + listed if pair[0] not in hidden], text, runtime)
+        guesses = Guesser(relatives, unaware, _familiar(text.target_vocabulary, text.target.ids)).guesses(strangers)
+        judge = learn_to_judge(guesses, _are_right(guesses, places, text), runtime)
+
+        numbers, speller = Numbers.train(ours, theirs, english), Speller.train(mined + listed, text, runtime)
+        return cls(gazetteer, finder, numbers, relatives, speller, judge, np.unique(hash_column(forms)))
+
+    @classmethod
+    def restore(cls, state: State, source_vocabulary: Vocabulary, target_vocabulary: Vocabulary) -> "NameAdviser":
+        judge = SparseWeights.from_state(state["judge"])
+        require(len(judge.problem_offsets) == 2, "the weights of guesses are malformed")
+        return cls(
+            Gazetteer(state["gazetteer"]),
+            state["recognizer"] and restore_recognizer(state["recognizer"]),
+            Numbers(**state["numbers"]),
+            Relatives.restore(state["relatives"], source_vocabulary, target_vocabulary),
+            Speller.restore(state["speller"]),
+            judge,
+            state["seen"],
+        )
+
+    def state(self) -> State:
+        parts = {name: getattr(self, name) for name in ("recognizer", "relatives", "speller", "judge")}
+        plain = {"gazetteer": self.gazetteer.entries, "numbers": asdict(self.numbers), "seen": self.seen}
+        return plain | {name: part and part.state() for name, part in parts.items()}
+
+    @cached_property
+    def _guesser(self) -> Guesser:
+        return Guesser(self.relatives, self.speller, _familiar(self.relatives.target))
+
+    def offer(self, source: Source, known: Bools) -> Iterator[Offer]:
+        if not len(source.ids):
+            return
+        words, unit_offsets = source_words(source)
+        sentence_of, offsets = owners(source.offsets).tolist(), source.offsets.tolist()
+        units = [unit.strip(JOIN) or unit for unit in source.units.strings()]
+        spaced = (source.spaced[source.word_of] & np.append(np.diff(source.word_of) != 0, True)).tolist()
+        counted = [
+            (first + start, first + stop, text, 1.0)
+            for first, last in pairwise(offsets)
+            for start, stop, text in self.numbers.translate(units[first:last], spaced[first:last])
+        ]
+        named = self._names(source, words, unit_offsets, units, spaced)
+        for start, stop, text, chance in chain(counted, named, self._unknown(source, words, unit_offsets, known)):
+            if stop - start <= _LONGEST_OFFER:
+                first = offsets[sentence := sentence_of[start]]
+                yield Offer(sentence, start - first, stop - first, text, chance)
+
+    def _names(
+        self, source: Source, words: Corpus, unit_offsets: Ints, units: list[str], spaced: list[bool]
+    ) -> Iterator[tuple[int, int, str, float]]:
+        listed = list(self.gazetteer.find(units, source.offsets))
+        for start, stop, _ in listed:
+            translations = self.gazetteer.translations("".join(units[start:stop]))
+            yield from ((start, stop, text, 1 / len(translations)) for text in translations)
+        spans = [span for span in listed if not self.gazetteer.translations("".join(units[span.start : span.stop]))]
+        for first, last, kind in self.recognizer.find(words, self.gazetteer) if self.recognizer else ():
+            start, stop = unit_offsets[[first, last]].tolist()
+            learned = stop - start == 1 and self.relatives.counts[source.ids[start]] >= _WELL_KNOWN
+            if not learned and not self.gazetteer.translations("".join(units[start:stop])):
+                spans.append(Span(start, stop, kind))
+        found = [
+            Found(
+                start,
+                name_type(kind),
+                [units[u] + " " * spaced[u] for u in range(start, stop)],
+                _written(source, start, stop),
+            )
+            for start, stop, kind in spans
+        ]
+        yield from translate_names(found, self.speller, self._guesser.familiar)
+
+    def _unknown(
+        self, source: Source, words: Corpus, unit_offsets: Ints, known: Bools
+    ) -> Iterator[tuple[int, int, str, float]]:
+        hashes = hash_column(words.form.map(normalized))
+        new = self.seen[np.searchsorted(self.seen, hashes) % len(self.seen)] != hashes
+        places = _strange_runs(source, unit_offsets, new, known)
+        strangers = [_stranger(source, *place) for place in places]
+        distinct = list(dict.fromkeys(strangers))
+        best = dict(
+            zip(distinct, best_guesses(self._guesser.guesses(distinct), self.judge, len(distinct)), strict=True)
+        )
+        for (start, stop, _), stranger in zip(places, strangers, strict=True):
+            yield from ((start, stop, text, chance) for text, chance in best[stranger])
+        for unit in np.flatnonzero(~known).tolist() if self.speller.scripts[:1] == [LATIN] else ():
+            if _FOREIGN_MARKS.fullmatch(mark := source.units[unit]):
+                yield unit, unit + 1, anyascii(mark), 1.0
+
+    def score(self, source: Source, options: Options) -> Floats:
+        """Tuning learns from these how far to trust words that the target text lacks, and to overrule the table."""
+        new_words = np.diff(offsets_of(options.words >= len(self.relatives.target))[options.word_offsets])
+        unseen, first = offsets_of(source.ids == UNSEEN), source.offsets[options.sentence]
+        all_known = unseen[first + options.stop] == unseen[first + options.start]
+        ours = options.origin == options.origins.index(ORIGIN)
+        return (np.column_stack([new_words, all_known]) * ours[:, None]).astype(np.float32)
+
+
+def _strange_runs(source: Source, unit_offsets: Ints, new: Bools, known: Bools) -> list[tuple[int, int, int]]:
+    """Each unknown unit with letters, and each `new` word of several units: start, stop and number unknown."""
+    lettered = source.units.compact().per_word(lambda unit: bool(_LETTER.search(unit)), bool)
+    units = np.flatnonzero(~known & lettered)
+    words = np.flatnonzero(new & (np.diff(unit_offsets) > 1) & lettered[unit_offsets[:-1]])
+    starts, stops = np.append(units, unit_offsets[words]), np.append(units + 1, unit_offsets[words + 1])
+    unknown = offsets_of(~known)
+    return list(zip(starts.tolist(), stops.tolist(), (unknown[stops] - unknown[starts]).tolist(), strict=True))
+
+
+def _stranger(source: Source, start: int, stop: int, unknown: int) -> Stranger:
+    spelled = "".join(source.units[unit].strip(JOIN) for unit in range(start, stop))
+    initial = source.offsets[np.searchsorted(source.offsets, start)] == start
+    return Stranger(spelled, _written(source, start, stop), stop - start, unknown, bool(initial))
+
+
+def _written(source: Source, start: int, stop: int) -> str:
+    """The words as they were written, or the units themselves where they are only part of a word."""
+    word_of = source.word_of
+    if (start and word_of[start - 1] == word_of[start]) or (stop < len(word_of) and word_of[stop] == word_of[stop - 1]):
+        text = "".join(source.units[unit].strip(JOIN) for unit in range(start, stop))
+        whole = source.words[word_of[start]]
+        place = whole.lower().find(text) if len(whole.lower()) == len(whole) else -1
+        return whole[place : place + len(text)] if place >= 0 else text
+    words = range(word_of[start], word_of[stop - 1] + 1)
+    return "".join(source.words[word] + " " * bool(source.spaced[word]) for word in words).strip()
+
+
+def _familiar(vocabulary: Vocabulary, ids: Ints | None = None) -> dict[str, str]:
+    """In practice on the training text `ids`, its words that occur once are as unfamiliar as they would be."""
+    kept = np.ones(len(vocabulary), bool) if ids is None else np.bincount(ids, minlength=len(vocabulary)) > 1
+    words = sorted((word for word, keep in zip(vocabulary.words, kept.tolist(), strict=True) if keep), key=str.islower)
+    return {word.lower(): word for word in words}
+
+
+def _word_pairs(names: Sequence[Name]) -> list[tuple[str, str]]:
+    """The words of the listed names and their translations, paired where there are as many of each."""
+    sides = ((regex.split(r"[\s·・]+", source), target.lower().split()) for source, target, _ in names)
+    return [
+        (normalized(s), t)
+        for ours, theirs in sides
+        if len(ours) == len(theirs)
+        for s, t in zip(ours, theirs, strict=True)
+    ]
+
+
+def _are_right(guesses: Sequence[Guess], places: Sequence[tuple[int, int, int]], text: AlignedText) -> list[bool]:
+    """A guess is right if all its words are in the run of target words that its units are linked to."""
+    starts, stops = linked_runs(*text.linked, len(text.source.ids))
+    references = [
+        {
+            text.target_vocabulary.words[word].lower()
+            for unit in range(start, stop)
+            for word in text.target.ids[starts[unit] : stops[unit]]
+        }
+        for start, stop, _ in places
+    ]
+    return [references[guess.stranger].issuperset(guess.text.lower().split()) for guess in guesses]

@@ -1,0 +1,109 @@
+"""Writing a word in the target's script, with what the training text, the gazetteers and the built-in model teach."""
+
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from anyascii import anyascii
+
+from ...alignment.spelling import romanize, signatures
+from ...formats.model_file import State
+from ...runtime import Runtime
+from ...runtime.arrays import Ints
+from ..clitics import JOIN
+from ..text import AlignedText
+from .transliterator import Spellings, Transliterator
+
+LATIN = "LATIN"
+_FEWEST_PAIRS, _MOST_MINED, _LONGEST_RUN = 30, 10_000, 6
+_ALIKE, _ALIKE_IF_CAPITALIZED = 0.6, 0.35
+_FAMILIAR = 20.0  # How much likelier a spelling is for being a word of the target text.
+
+
+def script_of(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
+
+def main_scripts(words: Iterable[str]) -> list[str]:
+    """The scripts, such as `LATIN`, in which a fair share of these words begin."""
+    counts = Counter(script_of(word[0]) for word in words if word[0].isalpha())
+    return [script for script, count in counts.most_common() if count * 20 > counts.total()]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Speller:
+    scripts: Sequence[str]  # The target's.
+    capitals: bool  # Whether the target text has any.
+    models: Sequence[Transliterator]
+
+    @classmethod
+    def train(cls, pairs: Sequence[tuple[str, str]], text: AlignedText, runtime: Runtime) -> "Speller":
+        source_scripts, scripts = main_scripts(text.source_vocabulary.words), main_scripts(text.target_vocabulary.words)
+        models = [Transliterator.train(pairs, runtime)] if len(pairs) >= _FEWEST_PAIRS else []
+        if scripts[:1] == [LATIN] and not {"CJK", "ARABIC"}.isdisjoint(source_scripts):
+            models.append(Transliterator.built_in())
+        return cls(scripts, any(map(str.istitle, text.target_vocabulary.words)), models)
+
+    @classmethod
+    def restore(cls, state: State) -> "Speller":
+        return cls(state["scripts"], state["capitals"], [Transliterator.restore(model) for model in state["models"]])
+
+    def state(self) -> State:
+        return vars(self) | {"models": [model.state() for model in self.models]}
+
+    def is_foreign(self, word: str) -> bool:
+        return any(letter.isalpha() and script_of(letter) not in (*self.scripts, "MODIFIER") for letter in word)
+
+    def as_name(self, word: str) -> str:
+        return word.capitalize() if self.capitals else word
+
+    def spell(self, words: Sequence[str], familiar: Collection[str]) -> list[Spellings]:
+        """Spellings in lower case. There is always one for a word in a foreign script, if only its romanization."""
+        pooled: list[defaultdict[str, float]] = [defaultdict(float) for _ in words]
+        for model in self.models:
+            covered = [number for number, word in enumerate(words) if model.covers(word)]
+            for number, spellings in zip(covered, model.spell([words[n] for n in covered]), strict=True):
+                for text, chance in spellings:
+                    pooled[number][text] += chance * model.pairs**0.5 * (_FAMILIAR if text in familiar else 1)
+        found = []
+        for word, chances in zip(words, pooled, strict=True):
+            ranked = sorted(((t, c) for t, c in chances.items() if not self.is_foreign(t)), key=lambda s: -s[1])
+            total = sum(chance for _, chance in ranked)
+            fallback = [(anyascii(word).lower().strip() or word, 0.1)] if self.is_foreign(word) else []
+            found.append([(text, chance / total) for text, chance in ranked if chance] or fallback)
+        return found
+
+
+def linked_runs(own: Ints, other: Ints, size: int) -> tuple[Ints, Ints]:
+    """For each of `size` items, the start and stop of the run that holds all it is linked to; empty if nothing."""
+    starts, stops = np.full(size, np.iinfo(np.int64).max), np.zeros(size, np.int64)
+    np.minimum.at(starts, own, other)
+    np.maximum.at(stops, own, other + 1)
+    return np.minimum(starts, stops), stops
+
+
+def mined_pairs(text: AlignedText, runtime: Runtime) -> list[tuple[str, str]]:
+    """Linked words that sound alike: names, loans and cognates."""
+    source, (ours, theirs) = text.source, text.linked
+    starts, stops = linked_runs(theirs, ours, len(text.target.ids))
+    linked = np.flatnonzero((stops > starts) & (stops - starts <= _LONGEST_RUN))
+    starts, stops, targets = starts[linked], stops[linked], text.target.ids[linked]
+    size, codes = len(source.units.table), source.units.codes.astype(np.int64)
+    kinds = ((codes[starts] * size + codes[stops - 1]) * _LONGEST_RUN + stops - starts) * 1_000_003 + targets
+    units, found = [unit.strip(JOIN) for unit in source.units.table], {}
+    for run in np.unique(kinds, return_index=True)[1].tolist():
+        word = "".join(units[code] for code in codes[starts[run] : stops[run]].tolist())
+        target = text.target_vocabulary.words[targets[run]]
+        if len(target) > 2 and target.isalpha() and word.isalpha():
+            found[word, target.lower()] = _ALIKE_IF_CAPITALIZED if target[0].isupper() else _ALIKE
+    if not found:
+        return []
+    left, right = (signatures(romanize(side)) for side in zip(*found, strict=True))
+    shared, total = np.bitwise_count(left & right), np.bitwise_count(left) + np.bitwise_count(right)
+    letters, consonants = 2 * shared[:2].sum(axis=0) / total[:2].sum(axis=0), 2 * shared[2] / total[2]
+    # Two or three consonants agree by chance too often.
+    likeness = np.maximum(letters, consonants * np.minimum(total[2] / 8, 1))
+    pairs, alike = list(found), np.flatnonzero(likeness >= list(found.values()))
+    return [pairs[pair] for pair in runtime.random("mined pairs").permutation(alike)[:_MOST_MINED].tolist()]
