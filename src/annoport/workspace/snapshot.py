@@ -63,6 +63,8 @@ def read_through_snapshot(file: Path, checksum: str, snapshot: Path, encoding: s
             return corpus_from_state(state["corpus"], str(file))
     corpus = formats.read(file, format="conllu", encoding=encoding)
     assert isinstance(corpus, Corpus)
+    if not corpus.word_count:
+        raise InputError(file, "has no sentences")
     # With its marks in it, nearly every word's MISC is a string of its own, and each use would go through them all.
     marks = [name for name in corpus.misc_names() if name.endswith(("Conf", "From"))]
     corpus = corpus.with_attributes({name: corpus.attribute(name) for name in marks})

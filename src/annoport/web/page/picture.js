@@ -7,7 +7,9 @@ import { on, point, state, wordAt } from "./state.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const picture = $("picture");
+const [SMALLEST, LARGEST, SCROLL_BAR] = [0.92, 1.35, 16];
 let drag = null;
+let overview = false;
 
 const groups = (selector) => [...picture.querySelectorAll(selector)];
 const groupsOf = (row, word) => groups(`[data-row="${CSS.escape(row)}"][data-word="${word}"]`);
@@ -23,14 +25,28 @@ function mark(name, chosen) {
   for (const group of chosen) group?.classList.add(name);
 }
 
+/** Fill the frame as far as the letters stay readable. Beyond that it scrolls, unless an overview is asked for. */
+function fit() {
+  const drawn = picture.firstChild;
+  const { width, height } = drawn.viewBox.baseVal;
+  const [across, down] = [picture.offsetWidth / width, (picture.offsetHeight - SCROLL_BAR) / height];
+  const scale = Math.min(overview ? Math.min(across, down) : Math.max(Math.min(across, down), SMALLEST), LARGEST);
+  drawn.setAttribute("width", Math.floor(width * scale));
+  drawn.setAttribute("height", Math.floor(height * scale));
+}
+
 export function toggleOverview() {
-  picture.classList.toggle("overview");
+  overview = !overview;
+  fit();
   point(state.id);
 }
+
+new ResizeObserver(() => picture.firstChild && fit()).observe(picture.parentElement);
 
 on("view", () => {
   const drawn = new DOMParser().parseFromString(state.view.picture, "image/svg+xml").documentElement;
   picture.replaceChildren(drawn);
+  fit();
   const arcs = state.redrawn.flatMap((id) => groupsOf("", id - 1));
   mark("redrawn", arcs.filter((group) => ["head", "deprel"].includes(group.dataset.layer)));
 });

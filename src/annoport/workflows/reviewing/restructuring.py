@@ -23,10 +23,12 @@ def split_word(sentence: EditableSentence, edit: SplitWord) -> None:
     if not 2 <= len(parts) <= _MOST_PARTS or not all(parts):
         raise EditError(f"Give 2 to {_MOST_PARTS} parts, with spaces between them.")
     token, main, added = _token_of(sentence, id_), parts.index(max(parts, key=len)), len(parts) - 1
+    separate = not token and not edit.multiword and bare("".join(parts)) == bare(word.form)
+    if not token and not separate and word.form != bare(word.form):
+        raise EditError("A multiword token cannot have a space in it. Split it at its spaces first.")
     _renumber(sentence, {old: old + (added if old > id_ else main * (old == id_)) for old in _ids(sentence)})
     form, spaced, entity = word.form, has_space_after(word.misc), word.value(ENTITIES)
     pieces = [word if number == main else _dependent_of(word, id_ + main) for number in range(len(parts))]
-    separate = not token and not edit.multiword and bare("".join(parts)) == bare(form)
     rest = form
     for piece, part in zip(pieces, parts, strict=True):
         rest = rest.lstrip()[len(part) :]
@@ -39,7 +41,7 @@ def split_word(sentence: EditableSentence, edit: SplitWord) -> None:
         _replace_token(sentence, id_ + main, token._replace(last=token.last + added))
     elif not separate:
         _replace_token(sentence, id_ + main, Multiword(id_, id_ + added, form, UNKNOWN if spaced else NO_SPACE))
-    _finish(sentence)
+    _finish(sentence, _has_graph(sentence))
 
 
 def _dependent_of(word: EditableWord, id_: int) -> EditableWord:
@@ -75,7 +77,7 @@ def merge_words(sentence: EditableSentence, id_: int) -> None:
         kept.form = token.form
         _set_space(kept, has_space_after(token.misc))
         _replace_token(sentence, id_, None)
-    _finish(sentence)
+    _finish(sentence, _has_graph(sentence))
 
 
 def _absorb(kept: EditableWord, other: EditableWord) -> None:
@@ -101,7 +103,7 @@ def split_sentence(passage: Passage, number: int, id_: int) -> None:
     token = _token_of(whole, id_)
     if word_at(whole, id_) is whole.words[0] or (token and token.first < id_):
         raise EditError("A sentence can begin only at a token other than the first. Choose where the second begins.")
-    halves = []
+    halves, has_graph = [], _has_graph(whole)
     for ids in (range(1, id_), range(id_, len(whole.words) + 1)):
         half = EditableSentence([whole.words[old - 1] for old in ids], whole.frame)
         loose = [new for new, word in enumerate(half.words, 1) if word.head > 0 and word.head not in ids]
@@ -115,7 +117,7 @@ def split_sentence(passage: Passage, number: int, id_: int) -> None:
     halves[1].frame = halves[1].frame._replace(comments=sequel_frame(whole.frame, passage).comments)
     passage[number : number + 1] = halves
     for half in halves:
-        _finish(half)
+        _finish(half, has_graph)
 
 
 def merge_sentences(passage: Passage, number: int) -> None:
@@ -141,7 +143,7 @@ def merge_sentences(passage: Passage, number: int) -> None:
         if name.startswith(("text_", "translit")) and (both := second.frame.comment(name)):
             first.frame = first.frame.with_comment(name, f"{first.frame.comment(name)} {both}")
     del passage[number + 1]
-    _finish(first)
+    _finish(first, _has_graph(first))
 
 
 def _renumber(sentence: EditableSentence, new_ids: Mapping[int, int], taken: Counter[int] | None = None) -> None:
@@ -173,23 +175,50 @@ def _renumber(sentence: EditableSentence, new_ids: Mapping[int, int], taken: Cou
     )
 
 
-def _finish(sentence: EditableSentence) -> None:
+def _finish(sentence: EditableSentence, has_graph: bool) -> None:
     """Mend what the change has broken. The sentence has to be looked at again."""
-    has_graph = bool(sentence.frame.empty_nodes) or any(word.deps != UNKNOWN for word in sentence.words)
     for id_, word in enumerate(sentence.words, 1):
         if id_ in word.arguments:
             word.arguments = {verb: name for verb, name in word.arguments.items() if verb != id_}
-        word.deps = "|".join(arc for arc in word.deps.split("|") if not arc.startswith(f"{id_}:")) or UNKNOWN
-        if has_graph and word.head != NO_HEAD and (word.deps == UNKNOWN or word.head == 0):
-            basic = f"{word.head}:{word.deprel}"
-            word.deps = "|".join(dict.fromkeys(arc for arc in (basic, *word.deps.split("|")) if arc != UNKNOWN))
-    nodes = [(after, line.split("\t")) for after, line in sentence.frame.empty_nodes]
-    for _, fields in nodes:
-        fields[_DEPS] = f"{_root_of(sentence)}:{SOME_RELATION}" if fields[_DEPS] == UNKNOWN else fields[_DEPS]
-    sentence.frame = sentence.frame._replace(empty_nodes=tuple((after, "\t".join(row)) for after, row in nodes))
+    if has_graph:
+        _connect_graph(sentence)
     sentence.mend_entities()
     sentence.spell()
     sentence.status = None
+
+
+def _has_graph(sentence: EditableSentence) -> bool:
+    return any(word.deps != UNKNOWN for word in sentence.words)
+
+
+def _connect_graph(sentence: EditableSentence) -> None:
+    """In the enhanced graph, a node that the root no longer reaches gets its arc of the basic tree."""
+    rows = [line.split("\t") for _, line in sentence.frame.empty_nodes]
+    words = sorted(_ids(sentence), key=lambda id_: len(sentence.ancestry(id_)))
+    nodes = {str(id_): (word.deps, word.head, word.deprel) for id_ in words for word in [sentence.words[id_ - 1]]}
+    nodes |= {row[0]: (row[_DEPS], _root_of(sentence), SOME_RELATION) for row in rows}
+    arcs = {
+        name: {
+            (head, rest) for head, _, rest in (arc.partition(":") for arc in deps.split("|")) if rest and head != name
+        }
+        for name, (deps, _, _) in nodes.items()
+    }
+    reached = {"0"}
+    for name, (_, head, relation) in nodes.items():
+        while more := {other for other in arcs.keys() - reached if any(arc[0] in reached for arc in arcs[other])}:
+            reached |= more
+        if name not in reached and head != NO_HEAD:
+            arcs[name].add((str(head), relation))
+
+    def written(name: str) -> str:
+        ordered = sorted(arcs[name], key=lambda arc: (list(map(int, arc[0].split("."))), arc[1]))
+        return "|".join(map(":".join, ordered)) or UNKNOWN
+
+    for id_, word in enumerate(sentence.words, 1):
+        word.deps = written(str(id_))
+    lines = ("\t".join([*row[:_DEPS], written(row[0]), *row[_DEPS + 1 :]]) for row in rows)
+    places = (after for after, _ in sentence.frame.empty_nodes)
+    sentence.frame = sentence.frame._replace(empty_nodes=tuple(zip(places, lines, strict=True)))
 
 
 def _ids(sentence: EditableSentence) -> range:

@@ -24,16 +24,16 @@ _HELD_OUT_SHARE, _MOST_HELD_OUT = 0.2, 200
 _MEASURES = ("UPOS", "UAS", "LAS")
 
 
-def retrain(workspace: Workspace, runtime: Runtime, *, test: bool = True) -> None:
+def retrain(workspace: Workspace, runtime: Runtime) -> None:
     """Store a new model and new drafts in the workspace, with a report for its history."""
     # From the first drafts, so that a model never learns from its predecessor's guesses.
     corpus, stored = workspace.contents(retrained=False)
     layers = [layer for layer in ("upos", "head", "deprel") if given(corpus, layer).any()]
     if not layers:
         raise InputError(corpus.name, "has no tags or heads to learn from yet; annotate some sentences first")
-    unsure = np.any([~certain(corpus, layer) for layer in layers], axis=0)
-    reviewed = group_sums(unsure, corpus.sentence_offsets) == 0
-    held = held_out(corpus, reviewed) if test else np.zeros(len(corpus), bool)
+    sure = group_sums(np.sum([certain(corpus, layer) for layer in layers], axis=0), corpus.sentence_offsets)
+    reviewed = sure == len(layers) * np.diff(corpus.sentence_offsets)
+    held = held_out(corpus, reviewed) & (sure > 0)
     tested = np.flatnonzero(held & reviewed)
 
     earlier = Model.load(workspace.model_file) if workspace.model_file else None
@@ -54,8 +54,10 @@ def retrain(workspace: Workspace, runtime: Runtime, *, test: bool = True) -> Non
         for name, system in systems.items():
             scores = score_trees(gold, system)
             report["scores"][name] = {measure: scores[measure].f1 for measure in _MEASURES if measure in scores}
-        segments = np.flatnonzero(group_sums(held, corpus.segment_offsets))
-        drafted = spliced(drafted, segments, corpus.take_segments(segments))
+        by_sentence, kept = replace(drafted, segment_offsets=np.arange(len(corpus) + 1)), np.flatnonzero(held)
+        drafted = replace(
+            spliced(by_sentence, kept, corpus.take_sentences(kept)), segment_offsets=corpus.segment_offsets
+        )
     workspace.save_draft(drafted, model.save, report)
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...annotation import Model
 from ...corpus import Corpus
-from ...runtime import InputError, PathLike, Runtime
+from ...runtime import PathLike, Runtime
 from ...runtime.errors import excerpt
 from ...workspace import ConflictError, Contents, Workspace
 from ...workspace.passage import SKIPPED, EditableSentence, Passage, accepted
@@ -58,8 +58,6 @@ class Review:
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             self.workspace = Workspace(self._path, encoding=self._encoding)
-            if not self.workspace.overlay.original.word_count:
-                raise InputError(self._path, "has no sentences")
             stack.enter_context(sole_reviewer(self.workspace.location.lock, self._path))
             self.workspace.create_store()
             stack.callback(self.retrainer.stop)
