@@ -42,7 +42,7 @@ def test_classify_prints_three_columns_and_reports_rare_verbs(folder):
 
 
 def test_explain(folder):
-    lines = run(folder, "explain", "jump", "--features", "TRANS").stdout.splitlines()
+    lines = run(folder, "classify", "--explain", "jump", "--features", "TRANS").stdout.splitlines()
     assert lines[1] == "  occurrences: 1, too few to rely on"
     assert lines[2].endswith("TRANS is 0, against 0 in motion and 1 in =change")
 

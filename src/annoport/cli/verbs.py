@@ -38,7 +38,6 @@ _FEATURES_HELP = "Groups, columns, languages or `paper`, such as ANIM,TRANS,zh.t
 Table = Annotated[str, Argument(metavar="TSV", help="The table that `verbs features` wrote.")]
 Labels = Annotated[str, Option(metavar="FILE", help="A verb, a tab and its class on each line, under a header.")]
 Learner = Annotated[LearnerName, Option(help="Ridge regression, or a decision tree.")]
-Features = Annotated[str, Option("--features", metavar="LIST", help=_FEATURES_HELP)]
 Select = Annotated[bool, Option("--select", help="Keep only the groups that help, judged on the training verbs.")]
 MinCount = Annotated[int, Option(min=0, metavar="N", help="Report the verbs that occur less often than this.")]
 
@@ -95,8 +94,11 @@ def classify(
     table: Table,
     labels: Labels,
     learner: Learner = LearnerName.ridge,
-    chosen: Features = "all",
+    chosen: Annotated[str, Option("--features", metavar="LIST", help=_FEATURES_HELP)] = "all",
     select: Select = False,
+    explain: Annotated[
+        list[str] | None, Option(metavar="VERB", help="Say why this verb gets its class, instead. May be repeated.")
+    ] = None,
     min_count: MinCount = 10,
     as_json: Json = False,
     encoding: Encoding = "utf-8",
@@ -106,8 +108,9 @@ def classify(
     """Print a class and a confidence for each verb that has no label.
 
     \b
-    Example:
+    Examples:
       annoport verbs classify features.tsv --labels classes.tsv
+      annoport verbs classify features.tsv --labels classes.tsv --explain melt
     """
     from ..formats.tables import table_lines
     from .progress import shown_progress
@@ -119,51 +122,18 @@ def classify(
             learner=learner.value,
             features=comma_list(chosen) or (),
             select=select,
+            explain=explain or (),
             min_count=min_count,
             encoding=encoding,
             seed=seed,
             progress=progress,
         )
-    rows = ((verdict.verb, verdict.label, round(verdict.confidence, 2)) for verdict in verdicts)
-    print_chunks(_json(verdicts) if as_json else table_lines(rows))
-
-
-@verbs.command()
-def explain(
-    table: Table,
-    named: Annotated[list[str], Argument(metavar="VERB...", help="Verbs of the table. Their own labels are hidden.")],
-    labels: Labels,
-    learner: Learner = LearnerName.ridge,
-    chosen: Features = "all",
-    select: Select = False,
-    min_count: MinCount = 10,
-    as_json: Json = False,
-    encoding: Encoding = "utf-8",
-    seed: Seed = 0,
-    quiet: Quiet = False,
-) -> None:
-    """Say why a verb gets its class.
-
-    \b
-    Example:
-      annoport verbs explain features.tsv melt --labels classes.tsv
-    """
-    from .progress import shown_progress
-
-    with shown_progress(quiet) as progress:
-        verdicts = annoport.verbs.explain(
-            table,
-            named,
-            labels,
-            learner=learner.value,
-            features=comma_list(chosen) or (),
-            select=select,
-            min_count=min_count,
-            encoding=encoding,
-            seed=seed,
-            progress=progress,
-        )
-    print_chunks(_json(verdicts) if as_json else ["\n".join(map(_account, verdicts))])
+    if as_json:
+        print_chunks(_json(verdicts))
+    elif explain:
+        print_chunks(["\n".join(map(_account, verdicts))])
+    else:
+        print_chunks(table_lines((verdict.verb, verdict.label, round(verdict.confidence, 2)) for verdict in verdicts))
 
 
 @verbs.command()
@@ -184,7 +154,7 @@ def evaluate(
     seed: Seed = 0,
     quiet: Quiet = False,
 ) -> None:
-    """Measure accuracy by repeated cross-validation, and compare sets of features.
+    """Cross-validate the classifier, and compare sets of features.
 
     \b
     Example:

@@ -36,7 +36,7 @@ def read_dictionary(path: PathLike, encoding: str = "utf-8") -> Dictionary:
     lines = [(number, line.strip()) for number, line in enumerate(text, 1) if line.strip(" \t,;")[:1] not in ("", "#")]
     if any(_CEDICT_ENTRY.fullmatch(line) for _, line in lines[:10]):
         return Dictionary(_of_cedict(lines, name), name=name)
-    if any(_SHARE in line.lower() for _, line in lines[:5]):
+    if any(_SHARE in _heading(line) for _, line in lines[:5]):
         return Dictionary(_of_lexicon(text, name), True, name)
     return dictionary_of(parse_word_list(text, name), name)
 
@@ -68,9 +68,13 @@ def _of_lexicon(text: list[str], name: str) -> list[Translation]:
     header, rows = parse_table(text, name, "source")
     translations = []
     for line, cells in rows:
-        row = dict(zip(map(str.lower, header), cells, strict=False))
+        row = dict(zip(map(_heading, header), cells, strict=False))
         share = number_in(row.get(_SHARE, ""), _SHARE, name, line)
         if not 0 <= share <= 1 or "target" not in row:
             raise InputError(name, f"needs a source, a target and a {_SHARE} from 0 to 1, as `align` writes them", line)
         translations.append(Translation(fold(row["source"]), (fold(row["target"]),), share))
     return translations
+
+
+def _heading(text: str) -> str:
+    return text.lower().replace(" ", "_")

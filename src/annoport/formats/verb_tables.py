@@ -114,7 +114,7 @@ def _read(path: PathLike, encoding: str) -> tuple[list[str], Rows]:
 
 def parse_table(text: list[str], name: str, key: str) -> tuple[list[str], Rows]:
     """The header, if one of the first rows has the cell `key`, and the rows under it. That column is moved first."""
-    lines = [(number, line) for number, line in enumerate(text, 1) if line.strip(' \t,;"') and line[0] != "#"]
+    lines = [(number, line) for number, line in enumerate(text, 1) if line.strip() and line[0] != "#"]
     sample = "".join(line for _, line in lines[:_MOST_TITLES])
     separator = "\t" if "\t" in sample else ";" if ";" in sample else ","
     rows = []
@@ -123,7 +123,9 @@ def parse_table(text: list[str], name: str, key: str) -> tuple[list[str], Rows]:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
         except csv.Error as error:
             raise InputError(name, f"is not a row of a table: {error}", number) from None
-        rows.append((number, [read_cell(cell.strip()) for cell in cells]))
+        if any(cells := [cell.strip() for cell in cells]):
+            # The quoting is undone already, which leaves the apostrophe that guards a formula.
+            rows.append((number, [read_cell(cell) if cell[:1] == "'" else cell for cell in cells]))
     for start, (_, header) in enumerate(rows[:_MOST_TITLES]):
         if places := [place for place, cell in enumerate(header) if cell.lower() in (key, key + "s")]:
             for _, cells in rows[start:]:

@@ -112,6 +112,7 @@ def classify(
     learner: str = "ridge",
     features: Sequence[str] = ("all",),
     select: bool = False,
+    explain: Sequence[str] = (),
     min_count: int = MIN_COUNT,
     encoding: str = "utf-8",
     seed: int = 0,
@@ -120,11 +121,14 @@ def classify(
     """Learn from the labelled verbs, and give a class to each other verb of the table.
 
     `learner` is `ridge` or `tree`. `features` names groups, columns, languages or `paper`; with `select`, only those
-    of them are kept that help in cross-validation.
+    of them are kept that help in cross-validation. If `explain` names verbs, just those are classified, with
+    reasons, each with its own label hidden.
     """
     runtime = Runtime(seed=seed, progress=progress)
     table, known = _read(table, labels, encoding, runtime)
     model = _learner(learner, table, features)
+    if explain:
+        return [_explained(model, known, verb_of(verb), select, seed, min_count) for verb in listed(explain)]
     rows = np.setdiff1d(np.arange(len(table.verbs)), known.rows)
     if not rows.size:
         runtime.progress.note("Every verb has a class already. To test the classifier, run `verbs evaluate`.")
@@ -132,34 +136,6 @@ def classify(
     verdicts = _verdicts(selected(model, known, [seed]) if select else model, known, rows.tolist(), min_count)
     rare = [verdict.rare for verdict in verdicts]
     _note(runtime, f"Less reliable, as seen fewer than {min_count} times", [own.verb for own in verdicts], rare)
-    return verdicts
-
-
-def explain(
-    table: PathLike | FeatureTable,
-    verbs: Sequence[str],
-    labels: Labels,
-    *,
-    learner: str = "ridge",
-    features: Sequence[str] = ("all",),
-    select: bool = False,
-    min_count: int = MIN_COUNT,
-    encoding: str = "utf-8",
-    seed: int = 0,
-    progress: Progress | None = None,
-) -> list[Verdict]:
-    """As `classify` for the verbs named, with reasons. A verb's own label is hidden from the learner."""
-    table, examples = _read(table, labels, encoding, Runtime(seed=seed, progress=progress))
-    whole, verdicts = _learner(learner, table, features), []
-    for verb in map(verb_of, listed(verbs)):
-        if verb not in table.verbs:
-            raise InputError(table.name, f"has no row for {excerpt(verb)}; list it when you run `verbs features`")
-        row = table.verbs.index(verb)
-        known = examples.take(np.flatnonzero(examples.rows != row))
-        model = selected(whole, known, [seed]) if select else whole
-        [verdict] = _verdicts(model, known, [row], min_count)
-        reasons = model.reasons(known, row, *map(known.classes.index, (verdict.label, verdict.runner_up)))
-        verdicts.append(replace(verdict, reasons=reasons))
     return verdicts
 
 
@@ -244,6 +220,18 @@ def _learner(name: str, table: FeatureTable, features: Sequence[str]) -> Learner
     if name not in LEARNERS:
         raise AnnoportError(f"{name!r} is not a learner; choose from {', '.join(LEARNERS)}")
     return LEARNERS[name](table, groups_of(table, listed(features) or ["all"]))
+
+
+def _explained(learner: Learner, examples: Examples, verb: str, select: bool, seed: int, min_count: int) -> Verdict:
+    table = learner.table
+    if verb not in table.verbs:
+        raise InputError(table.name, f"has no row for {excerpt(verb)}; list it when you run `verbs features`")
+    row = table.verbs.index(verb)
+    known = examples.take(np.flatnonzero(examples.rows != row))
+    model = selected(learner, known, [seed]) if select else learner
+    [verdict] = _verdicts(model, known, [row], min_count)
+    chosen, rival = map(known.classes.index, (verdict.label, verdict.runner_up))
+    return replace(verdict, reasons=model.reasons(known, row, chosen, rival))
 
 
 def _verdicts(model: Learner, known: Examples, rows: list[int], min_count: int) -> list[Verdict]:

@@ -27,6 +27,11 @@ def test_unlabelled_verbs_get_their_class_and_rare_ones_are_marked(learner, sele
     assert [verdict.rare for verdict in verdicts] == [False] * 3 + [True] * 3
 
 
+def test_a_class_with_few_examples_is_not_crowded_out():
+    known = {verb: label for verb, label in KNOWN.items() if label != "c" or verb == "v2"}
+    assert all(verdict.label == TRUTH[verdict.verb] for verdict in verbs.classify(TABLE, known))
+
+
 def test_a_verb_with_no_values_gets_little_confidence():
     values = np.vstack([TABLE.values, np.full(9, np.nan)])
     [verdict] = verbs.classify(FeatureTable([*TRUTH, "new"], TABLE.columns, values), TRUTH)
@@ -36,7 +41,7 @@ def test_a_verb_with_no_values_gets_little_confidence():
 
 @pytest.mark.parametrize("learner", ["ridge", "tree"])
 def test_an_account_names_the_telling_feature_and_ignores_the_verbs_own_label(learner):
-    [verdict] = verbs.explain(TABLE, ["v0"], TRUTH | {"v0": "b"}, learner=learner)
+    [verdict] = verbs.classify(TABLE, TRUTH | {"v0": "b"}, explain=["v0"], learner=learner)
     assert verdict.label == "a"
     assert "zh.tag:V" in verdict.reasons[0]
 

@@ -50,7 +50,7 @@ class Ridge(Learner):
 
     def probabilities(self, known: Examples, rows: Ints) -> Floats:
         weights, dual, sharpness = self._fit(known)
-        return _softmax(sharpness * (self._similarity(weights, rows, known.rows) + _PENALTY) @ dual)
+        return _softmax(sharpness * self._similarity(weights, rows, known.rows) @ dual)
 
     def reasons(self, known: Examples, row: int, chosen: int, rival: int) -> list[str]:
         weights, dual, _ = self._fit(known)
@@ -89,8 +89,9 @@ class Ridge(Learner):
             # The floor keeps equal weights where no group follows the labels at all.
             weights[number] = max((between * same_class).sum() / (np.linalg.norm(between) + 1e-12), 1e-9)
             kernel += weights[number] * own
-        # The constant added to every similarity is the intercept.
-        inverse = np.linalg.inv(kernel / weights.sum() + _PENALTY + _PENALTY * np.eye(size))
+        # How many examples someone thought of is no prior, so each class weighs the same and there is no intercept.
+        slack = _PENALTY * (truth @ truth.sum(0)) * classes / size
+        inverse = np.linalg.inv(kernel / weights.sum() + np.diag(slack))
         dual = inverse @ (truth - 1 / classes)
         left_out = truth - dual / inverse.diagonal()[:, None]
         # One imagined error keeps a handful of examples from yielding certainty.
