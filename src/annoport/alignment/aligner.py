@@ -16,7 +16,7 @@ from .lattice import fill_lattice
 from .linksets import accumulated, merged, pair_scores, take_pairs, without_links
 from .pairs import AlignedPair
 from .statistics import Statistics
-from .training import LARGE, SMALL, Pass, classified_links, distinct_pieces, estimate, plan
+from .training import LARGE, QUICK, SMALL, Pass, classified_links, distinct_pieces, estimate, plan
 from .vocabulary import Vocabulary
 
 LEAST = 0.02  # Weaker links are not reported.
@@ -43,17 +43,21 @@ class Aligner:
         guidance: Guidance | None = None,
         *,
         thorough: bool = False,
+        quick: bool = False,
     ) -> "Aligner":
-        """Learn from a text. If `thorough`, a large text gets the care that a small one always does."""
+        """Learn from a text. If `thorough`, a large text gets the care that a small one always does.
+
+        If `quick`, even a small text gets only a few light passes.
+        """
         runtime = runtime or Runtime()
         *sides, known = training_text(text, guidance or Guidance())
         source, target = (Vocabulary.of_text(*side) for side in sides)
         bitext = bitext_of((source, target), sides, known)
         pieces = distinct_pieces(bitext, runtime)
         cells = int(bitext.cells(pieces).sum())
-        careful = thorough or cells <= SMALL
-        classifier = shipped_classifier("deep" if careful or cells <= LARGE else "light")
-        passes = plan(cells, classifier if careful else None)
+        careful = thorough or (cells <= SMALL and not quick)
+        classifier = shipped_classifier("deep" if careful or (cells <= LARGE and not quick) else "light")
+        passes = QUICK if quick and cells <= 2 * SMALL else plan(cells, classifier if careful else None)
         statistics = estimate(bitext, pieces, passes, (source.unit_count, target.unit_count), runtime)
         return cls(source, target, statistics, classifier, min(passes[-1].beam or 1, _WIDEST_BEAM))
 

@@ -49,7 +49,7 @@ def train(
     speech: Annotated[bool, Option("--speech", help="Train for transcripts with no punctuation or case.")] = False,
     split: Annotated[bool, Option(help="Cut rare source words into clitics, stems and characters.")] = True,
     order: Annotated[int, Option(metavar="N", help="Order of the language model.")] = 5,
-    rounds: Annotated[int, Option(min=0, metavar="N", help="Rounds of tuning; 0 keeps the usual weights.")] = 4,
+    rounds: Annotated[int, Option(min=0, metavar="N", help="Rounds of tuning; 0 keeps the usual weights.")] = 3,
     fold_dev: Annotated[bool, Option(help="After tuning, add the tuning pairs to the tables.")] = True,
     arpa: Annotated[str | None, Option(metavar="FILE", help="Use this ARPA language model.")] = None,
     phrase_table: Annotated[str | None, Option(metavar="FILE", help="Use this Moses phrase table.")] = None,

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..corpus import Links
 from ..runtime.arrays import Floats, Ints, offsets_of
-from .extraction import FORWARD, MONOTONE, ORIENTATIONS, Occurrences, extract, links_by_target
+from .extraction import MONOTONE, ORIENTATIONS, Occurrences, extract, links_by_target
 from .kneser_ney import discounts
 from .table import SCORES, PhraseTable, best_entries
 from .text import AlignedText
@@ -44,9 +44,7 @@ def estimate_table(text: AlignedText, weak_links: Links) -> PhraseTable:
         _span_sums(direct[1], *in_target),
     )
     kept = best_entries(ours, scores)
-    orientations = np.empty((len(kept), 2 * len(ORIENTATIONS)), np.float16)
-    for side, seen in zip(np.hsplit(orientations, 2), (found.before, found.after), strict=True):
-        side[:] = _orientations(seen, pair_of, counts, (ours, theirs), kept).T
+    orientations = _orientations(found.orientation, pair_of, counts, (ours, theirs), kept)
     link_offsets, links = links_by_target(text)
     return PhraseTable(
         keys,
@@ -55,7 +53,7 @@ def estimate_table(text: AlignedText, weak_links: Links) -> PhraseTable:
         chosen.target_length[kept].astype(np.uint8),
         chosen.source_start[kept],
         np.ascontiguousarray(scores.astype(np.float16)[kept]),
-        orientations,
+        np.ascontiguousarray(orientations.T, np.float16),
         text.target.ids,
         link_offsets.astype(np.int32),
         links.astype(np.int32),
@@ -70,7 +68,7 @@ def _with_last_resorts(found: Occurrences, text: AlignedText, weak: Links) -> Oc
     needed = np.flatnonzero(~covered[ids[ours]])
     needed = needed[np.argsort(-weak.weight[needed], kind="stable")]
     needed = needed[np.unique(ids[ours[needed]], return_index=True)[1]]
-    added = np.broadcast_arrays(ours[needed], 1, theirs[needed], 1, MONOTONE, FORWARD)
+    added = np.broadcast_arrays(ours[needed], 1, theirs[needed], 1, MONOTONE)
     return Occurrences(*(np.append(old, new.astype(np.int32)) for old, new in zip(found, added, strict=True)))
 
 

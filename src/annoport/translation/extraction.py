@@ -1,4 +1,4 @@
-"""The phrase pairs that agree with the word links (Och and Ney 2004), and how each is ordered among its neighbours."""
+"""The phrase pairs that agree with the word links (Och and Ney 2004), and how each is ordered after its neighbour."""
 
 from typing import NamedTuple
 
@@ -23,16 +23,15 @@ class Occurrences(NamedTuple):
     source_length: Ints
     target_start: Ints
     target_length: Ints
-    before: Ints  # The orientation of this phrase after the one before it.
-    after: Ints  # That of the next phrase after this one.
+    orientation: Ints  # Of the phrase, after the one before it in the target.
 
 
 def extract(text: AlignedText, longest: int = LONGEST) -> Occurrences:
     ours, theirs = text.linked
     reaches = _reaches(ours, theirs, len(text.source.ids)), _reaches(theirs, ours, len(text.target.ids))
-    found = np.zeros((6, 0), np.int32)
+    found = np.zeros((5, 0), np.int32)
     while (count := _extract(text.source.offsets, text.target.offsets, *reaches, longest, found)) > found.shape[1]:
-        found = np.zeros((6, count), np.int32)
+        found = np.zeros((5, count), np.int32)
     return Occurrences(*found)
 
 
@@ -98,18 +97,13 @@ def _extract(
                     following += 1
                 left = target_reach[1, previous] if previous >= begin else source_offsets[pair] - 1
                 if left < start:
-                    before = MONOTONE if _adjoins(source_reach, left + 1, start, first) else FORWARD
+                    orientation = MONOTONE if _adjoins(source_reach, left + 1, start, first) else FORWARD
                 else:
-                    before = SWAP if _adjoins(source_reach, stop, left, first) else BACK
-                right = target_reach[0, following] if following < end else stop
-                if right >= stop:
-                    after = MONOTONE if _adjoins(source_reach, stop, right, following + 1) else FORWARD
-                else:
-                    after = SWAP if _adjoins(source_reach, right + 1, start, following + 1) else BACK
+                    orientation = SWAP if _adjoins(source_reach, stop, left, first) else BACK
                 for low in range(max(previous + 1, last + 1 - longest), first + 1):
                     for high in range(last + 1, min(following, low + longest) + 1):
                         if count < found.shape[1]:
                             found[0, count], found[1, count], found[2, count] = start, stop - start, low
-                            found[3, count], found[4, count], found[5, count] = high - low, before, after
+                            found[3, count], found[4, count] = high - low, orientation
                         count += 1
     return count

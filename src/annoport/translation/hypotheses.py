@@ -6,17 +6,13 @@ import numpy as np
 
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
-from .extraction import BACK, FORWARD, MONOTONE, ORIENTATIONS, SWAP
+from .extraction import BACK, FORWARD, MONOTONE, SWAP
 from .joint import joint_score
 from .language_model import advance
 
 # The features that depend on more than the option itself.
-DYNAMIC = (
-    *("language model", "class model", "joint model", "jumps", "distortion", "pair order"),
-    *(f"{name} {side}" for side in ("before", "after") for name in ORIENTATIONS),
-)
-WORD_MODEL, CLASS_MODEL, JOINT_MODEL, JUMPS, DISTORTION, PAIR_ORDER, BEFORE = range(7)
-AFTER = BEFORE + len(ORIENTATIONS)
+DYNAMIC = ("language model", "class model", "joint model", "jumps", "distortion", "pair order", "orientation")
+WORD_MODEL, CLASS_MODEL, JOINT_MODEL, JUMPS, DISTORTION, PAIR_ORDER, ORIENTATION = range(len(DYNAMIC))
 # A hypothesis's values: its last step's dynamic features, its whole score, and an estimate for the rest.
 SCORE, FUTURE, VALUES = range(len(DYNAMIC), len(DYNAMIC) + 3)
 # Its state. Two that agree before `OPTION` are recombined: the loser joins the winner's chain of rivals.

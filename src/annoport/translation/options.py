@@ -13,7 +13,7 @@ from .table import DIRECT, PROBABILITIES, SCORES, PhraseTable
 from .text import Sentences, Source, Vocabulary
 
 # Monotone is the likeliest orientation of a phrase that has no counts of its own.
-USUAL_ORIENTATIONS = np.log(np.tile(np.array([0.6, 0.1, 0.15, 0.15], np.float32), 2))
+USUAL_ORIENTATIONS = np.log(np.array([0.6, 0.1, 0.15, 0.15], np.float32))
 _LEAST_PROBABILITY = 1e-9
 
 
@@ -113,7 +113,7 @@ def _offered_part(offered: list[tuple[int, int, int, float, list[int]]]) -> _Par
     # Nothing tells which word translates which, so all are linked to all.
     link_sizes = np.repeat(lengths, targets.lengths)
     links = np.arange(link_sizes.sum()) - np.repeat(offsets_of(link_sizes)[:-1], link_sizes)
-    orientations = np.broadcast_to(USUAL_ORIENTATIONS, (len(offered), 2 * len(ORIENTATIONS)))
+    orientations = np.broadcast_to(USUAL_ORIENTATIONS, (len(offered), len(ORIENTATIONS)))
     return _Part(
         np.array(starts), np.array(lengths), np.array(origins), scores, orientations, targets, link_sizes, links
     )

@@ -115,7 +115,7 @@ def _sentence_pairs(source: Corpus, target: Corpus, split: bool) -> tuple[Ints, 
 def _links(ours: Column, our_offsets: Ints, theirs: Column, their_offsets: Ints, runtime: Runtime) -> Links:
     pairs = np.arange(len(our_offsets) - 1)
     text = ParallelText(Corpus.of_forms(ours, our_offsets), Corpus.of_forms(theirs, their_offsets), pairs, pairs)
-    return Aligner.train(text, runtime).apply(text, runtime)
+    return Aligner.train(text, runtime, quick=True).apply(text, runtime)
 
 
 def _chosen_for_tuning(source: Sentences, runtime: Runtime) -> Bools:

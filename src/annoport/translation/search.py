@@ -7,9 +7,7 @@ import numpy as np
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
 from .hypotheses import (
-    AFTER,
     ANCHOR,
-    BEFORE,
     COVERAGE,
     DISTORTION,
     EDGE,
@@ -22,6 +20,7 @@ from .hypotheses import (
     LAST_UNIT,
     LAST_WORD,
     OPTION,
+    ORIENTATION,
     PAIR_ORDER,
     PARENT,
     RIVAL,
@@ -36,7 +35,7 @@ from .hypotheses import (
 )
 
 # An edge joins a hypothesis to a span, and steps through the span's options.
-_FROM, _NEXT, _END, _ORIENTATION = range(4)
+_FROM, _NEXT, _END, _TURN = range(4)
 _BASE, _REST, _LOSS = range(3)
 _MIX = 0x2545F4914F6CDD1D
 
@@ -106,19 +105,14 @@ def search(
                     loss -= inner[start, stop]
                     orientation = orientation_of(coverage, edge, start, stop)
                     base = values[old, SCORE] + weights[PAIR_ORDER] * loss - weights[DISTORTION] * abs(start - edge)
-                    if old:
-                        base += (
-                            weights[AFTER + orientation]
-                            * orientations[states[old, OPTION], AFTER - BEFORE + orientation]
-                        )
                     option = ranked[ranges[start, stop, 0]]
                     priority = base + rest + estimates[option]
-                    priority += weights[BEFORE + orientation] * orientations[option, orientation]
+                    priority += weights[ORIENTATION] * orientations[option, orientation]
                     priority += weights[JUMPS] * order[0, states[old, ANCHOR] + 1, spans[option, FIRST_ANCHOR] + 1]
                     if priority < best - limits.margin:
                         continue
                     best = max(best, priority)
-                    edges[queued, _FROM], edges[queued, _ORIENTATION] = old, orientation
+                    edges[queued, _FROM], edges[queued, _TURN] = old, orientation
                     edges[queued, _NEXT], edges[queued, _END] = ranges[start, stop, 0], ranges[start, stop, 1]
                     costs[queued, _BASE], costs[queued, _REST], costs[queued, _LOSS] = base, rest, loss
                     priorities[queued], heap[queued] = priority, queued
@@ -129,16 +123,14 @@ def search(
         first, best = count, -np.inf
         while queued and count - first < limits.pops and not priorities[0] < best - limits.margin:
             top, new = heap[0], count
-            old, orientation, option = edges[top, _FROM], edges[top, _ORIENTATION], ranked[edges[top, _NEXT]]
+            old, orientation, option = edges[top, _FROM], edges[top, _TURN], ranked[edges[top, _NEXT]]
             start, stop = spans[option, FIRST_UNIT], spans[option, LAST_UNIT]
             for value in range(VALUES):
                 values[new, value] = 0
             values[new, DISTORTION], values[new, PAIR_ORDER] = -abs(start - states[old, EDGE]), costs[top, _LOSS]
-            values[new, BEFORE + orientation] = orientations[option, orientation]
-            if old:
-                values[new, AFTER + orientation] = orientations[states[old, OPTION], AFTER - BEFORE + orientation]
+            values[new, ORIENTATION] = orientations[option, orientation]
             score = costs[top, _BASE] + choices.scores[option]
-            score += weights[BEFORE + orientation] * orientations[option, orientation]
+            score += weights[ORIENTATION] * orientations[option, orientation]
             words = spans[option, FIRST_WORD], spans[option, LAST_WORD]
             score += add_words(models, choices, choices.words, words[0], words[1], states, values, old, new)
             if covered == size:
@@ -152,7 +144,7 @@ def search(
             if edges[top, _NEXT] < edges[top, _END]:
                 option = ranked[edges[top, _NEXT]]
                 priority = costs[top, _BASE] + costs[top, _REST] + estimates[option]
-                priority += weights[BEFORE + orientation] * orientations[option, orientation]
+                priority += weights[ORIENTATION] * orientations[option, orientation]
                 priorities[0] = (
                     priority + weights[JUMPS] * order[0, states[old, ANCHOR] + 1, spans[option, FIRST_ANCHOR] + 1]
                 )

@@ -35,7 +35,7 @@ class PhraseTable:
     target_length: Ints
     source_start: Ints  # What to take from `links` to count from the phrase's start.
     scores: Floats  # [entries, SCORES] float16
-    orientations: Floats  # [entries, 2 * ORIENTATIONS] float16, log probabilities before and then after.
+    orientations: Floats  # [entries, ORIENTATIONS] float16, log probabilities.
     words: Ints
     link_offsets: Ints  # For each of `words`.
     links: Ints
@@ -61,7 +61,7 @@ class PhraseTable:
         require(require_array(table.target_length, np.uint8, entries).all(), "a phrase is empty")
         require_array(table.target_start + table.target_length, np.int32, entries, below=len(table.words) + 1)
         require_array(table.scores, np.float16, entries, len(SCORES))
-        require_array(table.orientations, np.float16, entries, 2 * len(ORIENTATIONS))
+        require_array(table.orientations, np.float16, entries, len(ORIENTATIONS))
         return table
 
     def state(self) -> State:

@@ -11,29 +11,30 @@ from .decoder import BATCH, Batch, Decoder, limits_of
 from .mira import bleu, bleu_counts, mira_epoch
 from .text import Sentences, Source
 
-ROUNDS = 4
+ROUNDS = 3
 STARTING_WEIGHTS = {
-    "language model": 0.4,
-    "class model": 0.15,
-    "joint model": 0.3,
-    "jumps": 0.2,
-    "distortion": 0.02,
-    "pair order": 0.1,
-    **{f"{name} {side}": 0.12 for side in ("before", "after") for name in ("monotone", "swap", "forward", "back")},
+    "language model": 0.28,
+    "class model": 0.17,
+    "joint model": 0.34,
+    "jumps": 0.25,
+    "distortion": -0.05,
+    "pair order": 0.13,
+    "orientation": 0.18,
     "inverse": 0.2,
     "inverse lexical": 0.15,
-    "direct": 0.25,
-    "direct lexical": 0.1,
+    "direct": 0.28,
+    "direct lexical": 0.12,
     "rarity": 0.0,
     "unlinked source": 0.0,
     "unlinked target": 0.1,
-    "words": 0.4,
-    "table options": 0.0,
+    "words": 0.3,
+    "table options": 0.1,
     "copy options": -5.0,
     "markup options": 0.0,
 }
 _CANDIDATES = 100
-_EPOCHS, _LARGEST_STEP = 20, 0.01
+_EPOCHS, _LARGEST_STEP = 10, 0.0005
+_LENGTH_SHIFTS = np.linspace(-0.6, 0.6, 25, dtype=np.float32)
 _CONFIDENCE = 4.0  # MIRA works at about this multiple of our scale.
 # The beam's margin is in units of score, so the weights are kept at one scale, measured on these.
 _SCALED_BY = ("language model", "class model", "joint model", "inverse", "inverse lexical", "direct", "direct lexical")
@@ -63,8 +64,9 @@ def tune(
 ) -> Floats:
     """Decode, add the n-best lists to the earlier ones, and fit the weights to them all; `rounds` times."""
     weights = starting_weights(decoder) if weights is None else weights
+    start, length = starting_weights(decoder), decoder.features.index("words")
     scaled = np.isin(decoder.features, _SCALED_BY)
-    scale, random = np.abs(weights[scaled]).sum(), runtime.random("tuning")
+    scale, random = np.abs(start[scaled]).sum(), runtime.random("tuning")
     shards = shard_ranges(source.offsets, BATCH)
     batches = list(runtime.map(lambda shard: decoder.prepare(source.take(np.arange(*shard)), tokenize), shards))
     # BLEU ignores case here, since a sentence's first word gets its capital only later.
@@ -86,27 +88,31 @@ def tune(
             for part in runtime.map(candidates, list(zip(shards, batches, strict=True))):
                 parts.append(part)
                 advance(1)
-            weights = _fit(_Candidates(*map(np.concatenate, zip(*parts, strict=True))), _CONFIDENCE * weights, random)
+            weights = _fit(_Candidates(*map(np.concatenate, zip(*parts, strict=True))), start, length, random)
             weights *= scale / np.abs(weights[scaled]).sum()
     return weights
 
 
-def _fit(pool: _Candidates, weights: Floats, random: np.random.Generator) -> Floats:
-    """The running mean of MIRA's weights, at the epoch where it chooses best from the pool."""
+def _fit(pool: _Candidates, start: Floats, length: int, random: np.random.Generator) -> Floats:
+    """The mean of MIRA's weights, and then the best weight for the feature `length`.
+
+    Short steps from the same start keep a small tuning set from pulling the weights far, and longer ones overfit.
+    """
     order = np.argsort(pool.sentences, kind="stable")
     features, counts, offsets = pool.features[order], pool.counts[order], offsets_of(np.bincount(pool.sentences))
-    current, total, background = weights.copy(), np.zeros(len(weights)), np.ones(counts.shape[1])
-    best = -1.0
-    for epoch in range(1, _EPOCHS + 1):
-        sentences = random.permutation(len(offsets) - 1)
-        total += mira_epoch(features, counts, offsets, sentences, _LARGEST_STEP, current, background)
-        if (score := _pool_bleu(features, counts, offsets, total)) > best:
-            best, weights = score, total / epoch
+    current, background = _CONFIDENCE * start, np.ones(counts.shape[1])
+    epochs = [
+        mira_epoch(features, counts, offsets, random.permutation(len(offsets) - 1), _LARGEST_STEP, current, background)
+        for _ in range(_EPOCHS)
+    ]
+    weights = np.mean(epochs[_EPOCHS // 2 :], axis=0) / _CONFIDENCE
+    scores, lengths = np.einsum("cf,f->c", features, weights.astype(np.float32)), features[:, length].copy()
+    curve = [_pool_bleu(scores + shift * lengths, counts, offsets) for shift in _LENGTH_SHIFTS]
+    weights[length] += _LENGTH_SHIFTS[np.convolve(curve, [1, 2, 3, 2, 1], "valid").argmax() + 2]
     return weights
 
 
-def _pool_bleu(features: Floats, counts: Floats, offsets: Ints, weights: Floats) -> float:
-    scores = np.einsum("cf,f->c", features, weights.astype(np.float32))
+def _pool_bleu(scores: Floats, counts: Floats, offsets: Ints) -> float:
     tops = np.flatnonzero(scores == np.repeat(np.maximum.reduceat(scores, offsets[:-1]), np.diff(offsets)))
     chosen = counts[tops[np.searchsorted(tops, offsets[:-1])]].sum(axis=0, keepdims=True)
     return bleu(np.full(counts.shape[1], 0.01), chosen, 0)
