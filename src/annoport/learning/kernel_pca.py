@@ -19,15 +19,15 @@ _LEVELS = 127
 
 
 class Components(NamedTuple):
-    relevance: Floats  # [features]: the scale of each feature in the cosine.
     landmarks: Floats  # [features, landmarks]: times an example's values and over its length, the cosines.
     projection: Floats  # [landmarks + 1, components], of the kernel's values and a constant.
     exemplars: Ints  # int8 [exemplars, components]: the directions of the first examples.
 
 
-def train_components(examples: Examples, counts: Floats, landmarks: int, components: int, exemplars: int) -> Components:
-    """The examples must be in random order. `counts` are those of each label with each feature."""
-    relevance = _relevance(counts)
+def train_components(
+    examples: Examples, relevance: Floats, landmarks: int, components: int, exemplars: int
+) -> Components:
+    """The examples must be in random order. `relevance` is the scale of each feature in the cosine."""
     offsets = examples.offsets[: exemplars + 1]
     features = examples.features[: offsets[-1]]
     values = examples.values[: offsets[-1]] * relevance[features]
@@ -42,10 +42,10 @@ def train_components(examples: Examples, counts: Floats, landmarks: int, compone
     places = (gram - means) @ axes
     places *= _LEVELS / (np.linalg.norm(places, axis=1, keepdims=True) + 1e-9)
     projection = np.vstack([axes, -means @ axes]).astype(np.float32)
-    return Components(relevance, basis * relevance[:, None], projection, np.rint(places).astype(np.int8))
+    return Components(basis * relevance[:, None], projection, np.rint(places).astype(np.int8))
 
 
-def _relevance(counts: Floats) -> Floats:
+def feature_relevance(counts: Floats) -> Floats:
     """How far each feature moves the labels from their prior. Unscaled, irrelevant features drown the neighbours."""
     prior = label_prior(counts)
     given = (counts + 4 * prior) / (counts.sum(axis=1, keepdims=True) + 4)

@@ -9,7 +9,7 @@ import numpy as np
 from ...formats.model_file import State, require
 from ...learning.boosting import train_boosting
 from ...learning.examples import BIAS, MOST_COLUMNS, SparseWeights, are_offsets, number_features
-from ...learning.kernel_pca import train_components
+from ...learning.kernel_pca import feature_relevance, train_components
 from ...learning.maximum_entropy import normalized, train_maximum_entropy
 from ...learning.naive_bayes import label_counts, train_naive_bayes
 from ...runtime import Runtime, shard_ranges
@@ -26,7 +26,7 @@ _STRAY_VOTES = 0.3
 class Settings(NamedTuple):
     fewest: int = 1  # Occurrences that a feature needs.
     most_examples: int = 50_000  # Of a word.
-    smallest: float = 0.005  # Weight worth keeping.
+    smallest: float = 0.002  # Weight worth keeping.
     smoothing: float = 3.0
     power: float = 0.5
     epochs: int = 10
@@ -116,19 +116,19 @@ def _learn_word(
     landmarks = min(settings.landmarks, len(senses))
     examples, kept = number_features(keys, values, senses, size, settings.fewest, _MOST_CELLS // (6 * size + landmarks))
     counts = label_counts(examples)
-    linear = np.hstack(
-        [
-            train_boosting(examples, min(settings.rounds, len(senses)), settings.shrinkage, 1.0),
-            train_naive_bayes(counts, settings.smoothing, settings.power),
-            train_maximum_entropy(examples, settings.epochs, settings.rate, random),
-        ]
-    )
+    boosted = train_boosting(examples, min(settings.rounds, len(senses)), settings.shrinkage, 1.0)
+    fitted = train_maximum_entropy(examples, settings.epochs, settings.rate, random)
+    # What neither discriminative voter has a use for would only fill the model file.
+    telling = (np.abs(boosted) + np.abs(fitted)).max(axis=1) >= settings.smallest * 2.5
+    linear = np.hstack([boosted, train_naive_bayes(counts, settings.smoothing, settings.power), fitted])
     linear[BIAS + 1 :] *= np.abs(linear[BIAS + 1 :]) >= settings.smallest
-    found = train_components(examples, counts, landmarks, settings.components, settings.exemplars)
+    telling[BIAS] = True
+    relevance = feature_relevance(counts) * telling
+    found = train_components(examples, relevance, landmarks, settings.components, settings.exemplars)
     flat = found.projection.ravel(), found.exemplars.ravel(), senses[: len(found.exemplars)].astype(np.uint16)
     offsets = np.array([[0, 0, 0], [len(array) for array in flat]], np.int64)
-    voters = Voters(np.array([size], np.int64), np.array([landmarks], np.int64), found.relevance, *flat, offsets)
-    return SparseWeights.of_matrix(kept, np.hstack([linear, found.landmarks])), voters
+    voters = Voters(np.array([size], np.int64), np.array([landmarks], np.int64), relevance[telling], *flat, offsets)
+    return SparseWeights.of_matrix(kept[telling], np.hstack([linear[telling], found.landmarks[telling]])), voters
 
 
 def _joined(parts: list[tuple[SparseWeights, Voters]]) -> tuple[SparseWeights, Voters]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ...formats.model_file import State, read_model, require, write_model
 from ...formats.sense_rows import SenseRow
 from ...learning.features import Items, hash_column
 from ...runtime import AnnoportError, PathLike, Runtime
-from ...runtime.arrays import Ints
+from ...runtime.arrays import Floats, Ints
 from ...runtime.errors import excerpt
 from .committee import MOST_SENSES, Committee, Settings
 from .contexts import Contexts, FeatureSet, valued
@@ -23,7 +24,7 @@ from .topics import Topics
 FORMAT_VERSION = 1
 _KIND = "senses"
 _WINDOW = 50
-_SHARD_ROWS = 2000
+_SHARD_ROWS = 1000
 
 _COLLOCATIONS = """word, word@-1, word@1, word@-2, word@2, word@-2 word@-1, word@-1 word@1, word@1 word@2, word@-1 word,
     word word@1, word@-3 word@-2 word@-1, word@1 word@2 word@3, word@-2 word@-1 word@1, word@-1 word@1 word@2"""
@@ -46,17 +47,20 @@ class Describer:
     vocabulary: Vocabulary
     annotator: Model | str | None  # `en` stands for the built-in model.
 
+    @cached_property
+    def _model(self) -> Model:
+        return self.annotator if isinstance(self.annotator, Model) else Model.load(ENGLISH)
+
     def items(self, corpus: Corpus, runtime: Runtime) -> Items:
         items, words = self.vocabulary.describe(corpus), corpus.form.map(spelling)
         atoms = {"word": hash_column(words), "opening": hash_column(words.map(lambda word: word[:5]))}
         atoms |= {"tag": items.atoms["class"], "lemma": items.atoms["stem"]}
         if self.annotator is None:
             return items.extended(atoms)
-        model = Model.load(self.annotator) if isinstance(self.annotator, str) else self.annotator
-        corpus = model.apply(corpus, runtime)
+        corpus = self._model.apply(corpus, runtime)
         for name, column in ("tag", corpus.upos), ("tag", corpus.xpos), ("lemma", corpus.lemma.map(spelling)):
             atoms[name] = np.where(column.known, hash_column(column), atoms[name])
-        if "head" not in model.columns:
+        if "head" not in self._model.columns:
             return items.extended(atoms)
         heads, marks = corpus.head_words(), np.full(corpus.word_count, -1)
         marking = np.flatnonzero(corpus.deprel.isin("case", "mark") & (heads >= 0))
@@ -105,21 +109,24 @@ class SenseModel:
         )
         return cls({lemma: list(own) for lemma, own in senses.items()}, describer, topics, chosen, committee)
 
+    def opinions(self, rows: Sequence[SenseRow], runtime: Runtime) -> Floats:
+        """Log-probabilities [rows, voters, senses]. Every lemma must be known."""
+        number, (corpus, targets) = {lemma: index for index, lemma in enumerate(self.senses)}, passages(rows)
+        contexts = _contexts(self.describer.items(corpus, runtime), self.features, self.topics)
+        words = np.array([number[fold(row.lemma)] for row in rows])
+        return self.committee.opinions(words, *contexts.features(targets, targets + 1))
+
     def predict(self, rows: Sequence[SenseRow], runtime: Runtime, *, majority: bool = False) -> list[SenseRow]:
-        """The rows with the likeliest senses, or those that most voters choose. Every lemma must be known."""
-        number, inventory = {lemma: index for index, lemma in enumerate(self.senses)}, list(self.senses.values())
+        """The rows with the likeliest senses, or those that most voters choose."""
 
         def predict(start: int) -> list[SenseRow]:
             own = rows[start : start + _SHARD_ROWS]
-            corpus, targets = passages(own)
-            contexts = _contexts(self.describer.items(corpus, Runtime(1)), self.features, self.topics)
-            words = np.array([number[fold(row.lemma)] for row in own])
-            opinions = self.committee.opinions(words, *contexts.features(targets, targets + 1))
+            opinions = self.opinions(own, Runtime(1))
             pooled = np.exp(self.committee.pooled(opinions))
             best = self.committee.majority(opinions) if majority else pooled.argmax(axis=1)
             return [
-                row._replace(sense=inventory[word][sense], confidence=float(shares[sense]))
-                for row, word, sense, shares in zip(own, words, best, pooled, strict=True)
+                row._replace(sense=self.senses[fold(row.lemma)][sense], confidence=float(shares[sense]))
+                for row, sense, shares in zip(own, best, pooled, strict=True)
             ]
 
         shards = runtime.map(predict, range(0, len(rows), _SHARD_ROWS), "Choosing senses")

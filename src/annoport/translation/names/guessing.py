@@ -16,7 +16,7 @@ from ...learning.examples import SparseWeights, binary_examples, with_bias
 from ...learning.features import hash_strings
 from ...learning.maximum_entropy import normalized, train_maximum_entropy
 from ...runtime import Runtime
-from ...runtime.arrays import Floats
+from ...runtime.arrays import Ints
 from .chunking import LONGEST_WORD
 from .relatives import Relatives
 from .spelling import Speller
@@ -24,6 +24,8 @@ from .spelling import Speller
 _FACTS = 10
 _MOST_SPELLINGS, _MOST_GUESSES = 4, 6
 _SHORTEST_PART = 3
+# A real word that is almost surely wrong misleads a reader more than a transliteration or a copy does.
+_OTHER_WORDS, _LEAST_CHANCE = ("relative", "split"), 0.04
 _EPOCHS, _RATE = 8, 0.03
 
 
@@ -124,11 +126,13 @@ def best_guesses(guesses: Sequence[Guess], judge: SparseWeights, strangers: int)
     chances = np.exp(normalized(judge.scores(_keys(guesses), 2)))[:, 1]
     found: list[dict[str, float]] = [{} for _ in range(strangers)]
     for guess in np.argsort(-chances, kind="stable").tolist():
-        found[guesses[guess].stranger].setdefault(guesses[guess].text, float(chances[guess]))
+        stranger, text, facts = guesses[guess]
+        if chances[guess] >= _LEAST_CHANCE or not facts[0].startswith(_OTHER_WORDS):
+            found[stranger].setdefault(text, float(chances[guess]))
     return [list(own.items())[:_MOST_GUESSES] for own in found]
 
 
-def _keys(guesses: Sequence[Guess]) -> Floats:
+def _keys(guesses: Sequence[Guess]) -> Ints:
     """Rows are filled up with facts that only name the kind of guess."""
     rows = ([*facts, *(f"{facts[0][:4]} {slot}" for slot in range(len(facts), _FACTS))] for _, _, facts in guesses)
     return with_bias(hash_strings(fact for row in rows for fact in row).reshape(-1, _FACTS))

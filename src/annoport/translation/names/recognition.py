@@ -51,7 +51,7 @@ def train_recognizer(corpus: Corpus, method: Method, gazetteer: Gazetteer, runti
     types = {tag[2:] for tag in tags.values() if tag != OUTSIDE}
     if not 0 < len(types) <= _MOST_TYPES:
         raise InputError(corpus.name, f"has {len(types)} types of name, but 1 to {_MOST_TYPES} are needed, as in B-PER")
-    corpus = Corpus.of_forms(corpus.form.map(_plain), corpus.sentence_offsets).with_attributes({ENTITIES: tags})
+    corpus = bare_words(corpus.form, corpus.sentence_offsets).with_attributes({ENTITIES: tags})
     if method == "ensemble":
         return Ensemble.train(corpus, gazetteer, runtime)
     vocabulary = Vocabulary.train(corpus, [], runtime)
@@ -71,8 +71,8 @@ def source_words(source: Source) -> tuple[Corpus, Ints]:
     opens = np.diff(source.word_of, prepend=-1) != 0
     opens[source.offsets[source.offsets < len(opens)]] = True
     starts = np.flatnonzero(opens)
-    forms = source.words.take(source.word_of[starts]).compact().map(_plain)
-    return Corpus.of_forms(forms, np.unique(offsets_of(opens)[source.offsets])), np.append(starts, len(opens))
+    forms = source.words.take(source.word_of[starts]).compact()
+    return bare_words(forms, np.unique(offsets_of(opens)[source.offsets])), np.append(starts, len(opens))
 
 
 def projected_names(
@@ -111,6 +111,6 @@ def projected_names(
     return corpus.with_attributes({ENTITIES: tags_of(names, len(taken))}) if len(names) >= _FEWEST_NAMES else None
 
 
-def _plain(word: str) -> str:
-    """Capitals are evidence, so only words that have none are normalized."""
-    return normalized(word) if word == word.lower() else word
+def bare_words(forms: Column, offsets: Ints) -> Corpus:
+    """Text as recognizers take it. Capitals are evidence, so only words that have none are normalized."""
+    return Corpus.of_forms(forms.map(lambda word: normalized(word) if word == word.lower() else word), offsets)

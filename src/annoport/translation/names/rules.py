@@ -47,7 +47,7 @@ def translate_names(
 
 
 def _runs(name: Found) -> list[tuple[int, int]]:
-    """A person is spelled whole. A place may end or begin with a common noun. Any word of an organization may be one."""
+    """A person is spelled whole. A place may end or begin with a common noun, and an organization holds several."""
     size = len(name.units)
     if any(character.isdigit() for character in name.written):
         return []
