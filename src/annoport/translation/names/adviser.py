@@ -25,14 +25,16 @@ from ..units import normalized
 from .gazetteer import Gazetteer
 from .guessing import Guess, Guesser, Stranger, best_guesses, learn_to_judge
 from .numbers import Numbers
-from .recognition import Method, Recognizer, projected_names, restore_recognizer, source_words, train_recognizer
+from .projected import projected_names
+from .recognition import Method, Recognizer, restore_recognizer, source_words, train_recognizer
 from .relatives import Relatives
-from .rules import Found, translate_names
+from .rules import Found, Run, translate_names
 from .spelling import LATIN, Speller, linked_runs, main_scripts, mined_pairs
 
 ORIGIN = "names"
 _PRACTICE_WORDS = 3000
 _LONGEST_OFFER = 24
+_DOUBT = 0.01
 _WELL_KNOWN = 3  # A name seen this often is left to the table.
 _LETTER = regex.compile(r"\p{L}")
 _FOREIGN_MARKS = regex.compile(r"[[\p{P}--\p{ASCII}]&&[\p{scx=Han}\p{scx=Arabic}\p{scx=Devanagari}]]+", regex.VERSION1)
@@ -40,7 +42,7 @@ _FOREIGN_MARKS = regex.compile(r"[[\p{P}--\p{ASCII}]&&[\p{scx=Han}\p{scx=Arabic}
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NameAdviser:
-    features: ClassVar[Mapping[str, float]] = {"guessed new words": 0.0, "guesses for known units": -0.5}
+    features: ClassVar[Mapping[str, float]] = {"guessed new words": 1.5, "guesses for known units": -0.5}
 
     gazetteer: Gazetteer
     recognizer: Recognizer | None
@@ -67,8 +69,9 @@ class NameAdviser:
         """
         ours, theirs, gazetteer = text.source_vocabulary.words, text.target_vocabulary.words, Gazetteer.of(names)
         mined, listed, relatives = mined_pairs(text, runtime), _word_pairs(names), Relatives.train(text)
+        speller = Speller.train(mined + listed, text, runtime)
         if entities is None and main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
-            entities = projected_names(text, english, {target for _, target in mined}, runtime)
+            entities = projected_names(text, english, {target for _, target in mined}, speller, runtime)
         finder = None if entities is None else train_recognizer(entities, recognizer, gazetteer, runtime)
 
         words, unit_offsets = source_words(text.source)
@@ -84,7 +87,7 @@ class NameAdviser:
         guesses = Guesser(relatives, unaware, _familiar(text.target_vocabulary, text.target.ids)).guesses(strangers)
         judge = learn_to_judge(guesses, _are_right(guesses, places, text), runtime)
 
-        numbers, speller = Numbers.train(ours, theirs, english), Speller.train(mined + listed, text, runtime)
+        numbers = Numbers.train(ours, theirs, english)
         return cls(gazetteer, finder, numbers, relatives, speller, judge, np.unique(hash_column(forms)))
 
     @classmethod
@@ -122,39 +125,37 @@ class NameAdviser:
             for first, last in pairwise(offsets)
             for start, stop, text in self.numbers.translate(units[first:last], spaced[first:last])
         ]
-        named = self._names(source, words, unit_offsets, units, spaced)
-        for start, stop, text, chance in chain(counted, named, self._unknown(source, words, unit_offsets, known)):
+        listed, found = self._names(source, words, unit_offsets, units)
+        pieces = [unit + " " * space for unit, space in zip(units, spaced, strict=True)]
+        typed = [Found(start, kind, pieces[start:stop], _written(source, start, stop)) for start, stop, kind in found]
+        # Inside a name, a word is unlikely to mean what similar words do.
+        doubt = np.ones(len(units))
+        for start, stop, *_ in [*listed, *(span for span in found if span.type == "PER")]:
+            doubt[start:stop] = _DOUBT
+        guessed = [
+            (start, stop, text, chance * float(doubt[start:stop].max()))
+            for start, stop, text, chance in self._unknown(source, words, unit_offsets, known)
+        ]
+        named = translate_names(typed, self.speller, self._guesser.familiar)
+        for start, stop, text, chance in chain(counted, listed, named, guessed):
             if stop - start <= _LONGEST_OFFER:
                 first = offsets[sentence := sentence_of[start]]
                 yield Offer(sentence, start - first, stop - first, text, chance)
 
     def _names(
-        self, source: Source, words: Corpus, unit_offsets: Ints, units: list[str], spaced: list[bool]
-    ) -> Iterator[tuple[int, int, str, float]]:
-        listed = list(self.gazetteer.find(units, source.offsets))
-        for start, stop, _ in listed:
-            translations = self.gazetteer.translations("".join(units[start:stop]))
-            yield from ((start, stop, text, 1 / len(translations)) for text in translations)
-        spans = [span for span in listed if not self.gazetteer.translations("".join(units[span.start : span.stop]))]
+        self, source: Source, words: Corpus, unit_offsets: Ints, units: list[str]
+    ) -> tuple[list[Run], list[Span]]:
+        """The gazetteer's translations, and the names that are left to the rules."""
+        spans = list(self.gazetteer.find(units, source.offsets))
         for first, last, kind in self.recognizer.find(words, self.gazetteer) if self.recognizer else ():
             start, stop = unit_offsets[[first, last]].tolist()
-            learned = stop - start == 1 and self.relatives.counts[source.ids[start]] >= _WELL_KNOWN
-            if not learned and not self.gazetteer.translations("".join(units[start:stop])):
-                spans.append(Span(start, stop, kind))
-        found = [
-            Found(
-                start,
-                name_type(kind),
-                [units[u] + " " * spaced[u] for u in range(start, stop)],
-                _written(source, start, stop),
-            )
-            for start, stop, kind in spans
-        ]
-        yield from translate_names(found, self.speller, self._guesser.familiar)
+            if stop - start > 1 or self.relatives.counts[source.ids[start]] < _WELL_KNOWN:
+                spans.append(Span(start, stop, name_type(kind)))
+        translations = {span: self.gazetteer.translations("".join(units[span.start : span.stop])) for span in spans}
+        listed = [(*span[:2], text, 1 / len(texts)) for span, texts in translations.items() for text in texts]
+        return list(dict.fromkeys(listed)), [span for span, texts in translations.items() if not texts]
 
-    def _unknown(
-        self, source: Source, words: Corpus, unit_offsets: Ints, known: Bools
-    ) -> Iterator[tuple[int, int, str, float]]:
+    def _unknown(self, source: Source, words: Corpus, unit_offsets: Ints, known: Bools) -> Iterator[Run]:
         hashes = hash_column(words.form.map(normalized))
         new = self.seen[np.searchsorted(self.seen, hashes) % len(self.seen)] != hashes
         places = _strange_runs(source, unit_offsets, new, known)

@@ -11,6 +11,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import numpy as np
+from anyascii import anyascii
 
 from ...learning.examples import SparseWeights, binary_examples, with_bias
 from ...learning.features import hash_strings
@@ -56,8 +57,10 @@ class Guesser:
         nearest, spellings = self.relatives.nearest(words), self.speller.spell(words, self.familiar)
         found = []
         for number, (stranger, relatives, spelled) in enumerate(zip(strangers, nearest, spellings, strict=True)):
-            own = [*self._respelled(stranger, spelled)]
-            if stranger.unknown and len(stranger.spelled) <= LONGEST_WORD:
+            # A code such as A320 must not turn into a similar one.
+            coded = any(map(str.isdigit, stranger.spelled))
+            own = [*self._respelled(stranger, [] if coded else spelled)]
+            if stranger.unknown and len(stranger.spelled) <= LONGEST_WORD and not coded:
                 own += self._borrowed(stranger.spelled, relatives)
                 own += self._split(stranger.spelled) if stranger.pieces == 1 else ()
             support: dict[str, int] = {}
@@ -75,6 +78,8 @@ class Guesser:
 
     def _respelled(self, stranger: Stranger, spellings: list[tuple[str, float]]) -> Iterator[tuple[str, list[str]]]:
         length, foreign = f"length {min(len(stranger.spelled), 12)}", self.speller.is_foreign(stranger.written)
+        if foreign and not spellings:
+            spellings = [(anyascii(stranger.spelled).lower().strip() or stranger.spelled, 0.1)]
         if not foreign:
             familiar = f"familiar {stranger.spelled in self.familiar}"
             yield (

@@ -15,6 +15,8 @@ _TRUST = {"PER": 0.5, "LOC": 0.3, "ORG": 0.1}  # That such a name is spelled out
 _OTHER_TRUST = 0.3
 _ROMANIZED = 0.4
 
+Run = tuple[int, int, str, float]  # The start and stop of some units, a translation, and its probability.
+
 
 class Found(NamedTuple):
     start: int  # In units.
@@ -23,10 +25,8 @@ class Found(NamedTuple):
     written: str
 
 
-def translate_names(
-    names: Sequence[Found], speller: Speller, familiar: Mapping[str, str]
-) -> Iterator[tuple[int, int, str, float]]:
-    """Runs of units with a translation and its probability. What a run leaves out is for the phrase table."""
+def translate_names(names: Sequence[Found], speller: Speller, familiar: Mapping[str, str]) -> Iterator[Run]:
+    """What a run leaves out of its name is for the phrase table."""
     runs = [(name, *run) for name in names if speller.is_foreign(name.written) for run in _runs(name)]
     parts = [_PARTS.findall("".join(name.units[start:stop])) for name, start, stop in runs]
     distinct = list(dict.fromkeys(part for own in parts for part in own))
@@ -34,7 +34,7 @@ def translate_names(
     for (name, start, stop), own in zip(runs, parts, strict=True):
         found = [("", 1.0)]
         for part in own:
-            options = spellings[part][:_MOST_SPELLINGS] or [(part, 1.0)]
+            options = spellings[part][:_MOST_SPELLINGS] or [(anyascii(part), _ROMANIZED)]
             longer = [(f"{text} {speller.as_name(more)}", p * q) for text, p in found for more, q in options]
             found = sorted(longer, key=lambda spelling: -spelling[1])[:_MOST_SPELLINGS]
         if len(own) == 1 and speller.scripts[:1] == [LATIN] and _HAN.fullmatch(own[0]) and len(own[0]) <= 3:

@@ -6,12 +6,11 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from anyascii import anyascii
 
 from ...alignment.spelling import romanize, signatures
 from ...formats.model_file import State
 from ...runtime import Runtime
-from ...runtime.arrays import Ints
+from ...runtime.arrays import Floats, Ints
 from ..clitics import JOIN
 from ..text import AlignedText
 from .transliterator import Spellings, Transliterator
@@ -59,8 +58,16 @@ class Speller:
     def as_name(self, word: str) -> str:
         return word.capitalize() if self.capitals else word
 
+    def name_letters(self, scripts: Sequence[str]) -> tuple[list[str], Floats]:
+        """The source letters of these scripts, with roughly their shares in names, as the best model has them."""
+        uses: dict[str, int] = {}
+        for model in sorted(self.models, key=lambda model: model.pairs):
+            sizes = zip(model.chunks, np.diff(model.weights.problem_offsets).tolist(), strict=True)
+            uses = {letter: size + 1 for letter, size in sizes if script_of(letter) in scripts} or uses
+        return list(uses), np.array(list(uses.values())) / max(sum(uses.values()), 1)
+
     def spell(self, words: Sequence[str], familiar: Collection[str]) -> list[Spellings]:
-        """Spellings in lower case. There is always one for a word in a foreign script, if only its romanization."""
+        """Spellings in lower case; none for a word that no model covers."""
         pooled: list[defaultdict[str, float]] = [defaultdict(float) for _ in words]
         for model in self.models:
             covered = [number for number, word in enumerate(words) if model.covers(word)]
@@ -68,11 +75,10 @@ class Speller:
                 for text, chance in spellings:
                     pooled[number][text] += chance * model.pairs**0.5 * (_FAMILIAR if text in familiar else 1)
         found = []
-        for word, chances in zip(words, pooled, strict=True):
+        for chances in pooled:
             ranked = sorted(((t, c) for t, c in chances.items() if not self.is_foreign(t)), key=lambda s: -s[1])
             total = sum(chance for _, chance in ranked)
-            fallback = [(anyascii(word).lower().strip() or word, 0.1)] if self.is_foreign(word) else []
-            found.append([(text, chance / total) for text, chance in ranked if chance] or fallback)
+            found.append([(text, chance / total) for text, chance in ranked if chance])
         return found
 
 
