@@ -8,26 +8,44 @@ if TYPE_CHECKING:
     from .alignment import Aligner as Aligner
     from .alignment import Alignment as Alignment
     from .annotation import Model as Model
+    from .annotation.selection import Oracle as Oracle
     from .corpus import Corpus as Corpus
     from .corpus import Links as Links
     from .corpus import Text as Text
     from .formats import read as read
     from .formats import write as write
+    from .query import Groups as Groups
+    from .query import Index as Index
+    from .query import Matches as Matches
+    from .query import RequestError as RequestError
+    from .query import TimeLimitError as TimeLimitError
     from .runtime import AnnoportError as AnnoportError
     from .runtime import InputError as InputError
     from .runtime import Progress as Progress
+    from .web import review as review
+    from .workflows import mt as mt
+    from .workflows import senses as senses
+    from .workflows import verbs as verbs
     from .workflows.align import align as align
     from .workflows.annotate import annotate as annotate
+    from .workflows.bootstrap import Bootstrapped as Bootstrapped
+    from .workflows.bootstrap import bootstrap as bootstrap
     from .workflows.convert import convert as convert
     from .workflows.demo import demo as demo
     from .workflows.export import export as export
+    from .workflows.induce import induce as induce
     from .workflows.knowledge import Knowledge as Knowledge
     from .workflows.project import project as project
     from .workflows.score import score as score
+    from .workflows.search import load_index as load_index
+    from .workflows.search import search as search
+    from .workflows.settings import Settings as Settings
     from .workflows.symmetrize import symmetrize as symmetrize
+    from .workflows.task import Task as Task
     from .workflows.train import train as train
     from .workflows.transfer import Transfer as Transfer
     from .workflows.transfer import transfer as transfer
+    from .workflows.valency import valency as valency
 
 # Imported on first use, so that `annoport --help` need not wait for NumPy and Numba.
 _MODULE_OF = {
@@ -35,32 +53,51 @@ _MODULE_OF = {
     "Aligner": "alignment",
     "Alignment": "alignment",
     "AnnoportError": "runtime",
+    "Bootstrapped": "workflows.bootstrap",
     "Corpus": "corpus",
+    "Groups": "query",
+    "Index": "query",
     "InputError": "runtime",
     "Knowledge": "workflows.knowledge",
     "Links": "corpus",
+    "Matches": "query",
     "Model": "annotation",
+    "Oracle": "annotation.selection",
     "Progress": "runtime",
+    "RequestError": "query",
+    "Settings": "workflows.settings",
+    "Task": "workflows.task",
     "Text": "corpus",
+    "TimeLimitError": "query",
     "Transfer": "workflows.transfer",
     "align": "workflows.align",
     "annotate": "workflows.annotate",
+    "bootstrap": "workflows.bootstrap",
     "convert": "workflows.convert",
     "demo": "workflows.demo",
     "export": "workflows.export",
+    "induce": "workflows.induce",
+    "load_index": "workflows.search",
     "project": "workflows.project",
     "read": "formats",
+    "review": "web",
     "score": "workflows.score",
+    "search": "workflows.search",
     "symmetrize": "workflows.symmetrize",
     "train": "workflows.train",
     "transfer": "workflows.transfer",
+    "valency": "workflows.valency",
     "write": "formats",
 }
-__all__ = list(_MODULE_OF)
+# A command with subcommands is a module with a function for each.
+_GROUPS = ("mt", "senses", "verbs")
+__all__ = [*_MODULE_OF, *_GROUPS]
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> Any:
+        if name in _GROUPS:
+            return import_module(f".workflows.{name}", __name__)
         if name not in _MODULE_OF:
             raise AttributeError(f"module 'annoport' has no attribute {name!r}")
         return getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)

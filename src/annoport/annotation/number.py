@@ -111,7 +111,7 @@ class NumberClues:
             parts = Column.encode([word[part] for word in self.words])
             found = types.map(lambda word, part=part: word[part]).indices_in(parts.table)  # type: ignore[misc]
             atoms[name] = _usual(_sums(parts.codes, damped[:-1], len(parts.table) + 1)[found] - damped[index])
-        positions = _related_words(corpus)
+        positions = related_words(corpus)
         atoms["counted"] = np.where(positions["conjunct"] > np.arange(len(types)), _LIST, atoms["usual"])
         atoms["gap"] = np.where(positions["numeral"] < 0, 0, np.arange(len(types)) - positions["numeral"])
         return draft.knowing(atoms, positions)
@@ -132,7 +132,7 @@ def _usual(counts: Floats) -> Ints:
     return kind * (total >= _LEAST_EVIDENCE)
 
 
-def _related_words(corpus: Corpus) -> dict[str, Ints]:
+def related_words(corpus: Corpus) -> dict[str, Ints]:
     """For each word, the words that bear on its number, or -1."""
     head, relation, tag = corpus.head_words(), corpus.deprel.map(base_relation), corpus.upos
     words = np.arange(len(head))

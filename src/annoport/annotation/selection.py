@@ -41,15 +41,14 @@ def most_useful(
     *,
     doubts: Floats | None = None,
     done: Bools | None = None,
-    offsets: Ints | None = None,
+    by_word: bool = False,
 ) -> Ints:
     """Up to `count` sentences that teach most for their length, the best first. No text comes twice.
 
     A doubtful word is worth more if its type is often in doubt, and less each time that the type has been seen.
-    `done` marks the sentences that are not to be offered. With `offsets`, the units are those runs of words instead.
+    `done` marks the sentences that are not to be offered. With `by_word`, it and the result are of words instead.
     """
-    cost = _COST_OF_A_SENTENCE if offsets is None else 0
-    offsets = draft.sentence_offsets if offsets is None else offsets
+    cost, offsets = (0, np.arange(draft.word_count + 1)) if by_word else (_COST_OF_A_SENTENCE, draft.sentence_offsets)
     doubts = doubt(draft) if doubts is None else doubts
     lengths, types = np.diff(offsets), draft.form.map(fold).codes
     done = np.zeros(len(lengths), bool) if done is None else done

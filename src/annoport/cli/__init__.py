@@ -12,18 +12,31 @@ import typer
 
 from .align import align
 from .annotate import annotate
+from .bootstrap import bootstrap
 from .convert import convert
 from .demo import demo
 from .export import export
+from .induce import induce
+from .mt import mt
 from .project import project
+from .review import review
 from .score import score
+from .search import search
+from .senses import senses
 from .symmetrize import symmetrize
 from .train import train
 from .transfer import transfer
+from .valency import valency
+from .verbs import verbs
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-for command in (demo, transfer, annotate, align, symmetrize, project, train, export, convert, score):
+for command in (
+    *(demo, transfer, annotate, review, search, align, symmetrize, project),
+    *(train, bootstrap, induce, valency, export, convert, score),
+):
     app.command()(command)
+for name, group in {"mt": mt, "senses": senses, "verbs": verbs}.items():
+    app.add_typer(group, name=name)
 
 
 def _show_version(asked: bool) -> None:

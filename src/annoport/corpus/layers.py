@@ -23,7 +23,8 @@ NUMBER = FEATURE + "Number"
 LABEL_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel")
 COLUMN_LAYERS = (*LABEL_COLUMNS, "head")
 _HUNDREDTHS = [UNKNOWN, *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
-_NO_CONFIDENCE = _HUNDREDTHS[1]
+# Where `_` may mean "none", these marks tell a gap from a decision if the rest of the sentence would not.
+GAP, CERTAIN = _HUNDREDTHS[1], "certain"
 
 
 def confidence_mark(layer: str) -> str:
@@ -54,11 +55,10 @@ def given(corpus: Corpus, layer: str) -> Bools:
         return known
     # Here `_` is both "unknown" and "none". It is the latter on a tagged word in a sentence that has some value.
     # A draft marks what it found to be none, so that what is taken out of it becomes unknown again.
-    # Beside certain values, a gap is a `_` with no confidence at all.
     marks = corpus.attribute(confidence_mark(layer))
-    gaps = marks.isin(_NO_CONFIDENCE) & ~known
+    gaps = marks.isin(GAP) & ~known
     marked = marks.known & ~gaps
-    in_use = (group_sums((known & ~marked) | gaps, corpus.sentence_offsets) > 0)[corpus.sentence_of_word] & ~gaps
+    in_use = (group_sums(known & ~marked, corpus.sentence_offsets) > 0)[corpus.sentence_of_word] & ~gaps
     if layer == "feats":
         return known | marked | (in_use & corpus.upos.known & ~corpus.attribute(confidence_mark("upos")).known)
     return known | marked | in_use
@@ -79,8 +79,8 @@ def confidence_of(corpus: Corpus, layer: str) -> Floats:
 
     def parse(value: str) -> float:
         try:
-            if value == UNKNOWN or 0 <= float(value) <= 1:
-                return np.nan if value == UNKNOWN else float(value)
+            if value in (UNKNOWN, CERTAIN) or 0 <= float(value) <= 1:
+                return np.nan if value in (UNKNOWN, CERTAIN) else float(value)
         except ValueError:
             pass
         raise InputError(corpus.name, f"{mark} is {excerpt(value)}; make it a number from 0 to 1, or remove it")
@@ -108,7 +108,7 @@ def fill(corpus: Corpus, layer: str, values: Column | Any, confidence: Floats) -
     else:
         marks.codes[values == NO_HEAD] = 0
         corpus = replace(corpus, head=np.where(kept, corpus.head, values).astype(np.int32))
-    return corpus.with_attributes({mark: corpus.attribute(mark).where(kept, marks)})
+    return _vouched(corpus.with_attributes({mark: corpus.attribute(mark).where(kept, marks)}), layer, kept)
 
 
 def erase(corpus: Corpus, layer: str, words: Bools | None = None) -> Corpus:
@@ -135,10 +135,19 @@ def without_drafts(corpus: Corpus, layers: Iterable[str]) -> Corpus:
 
 def keep_only(corpus: Corpus, layer: str, kept: Bools) -> Corpus:
     """Make a layer unknown but for these words, even where a `_` beside them would mean "none"."""
-    corpus, mark = erase(corpus, layer, ~kept), confidence_mark(layer)
-    if not _may_be_empty(layer):
+    corpus = erase(corpus, layer, ~kept)
+    if _may_be_empty(layer):
+        corpus = _vouched(_marked(corpus, layer, given(corpus, layer) & ~kept, GAP), layer, kept)
+    return corpus
+
+
+def _vouched(corpus: Corpus, layer: str, words: Bools) -> Corpus:
+    """Mark those of the words whose "none" would otherwise be read as a gap."""
+    return _marked(corpus, layer, words & ~given(corpus, layer), CERTAIN) if _may_be_empty(layer) else corpus
+
+
+def _marked(corpus: Corpus, layer: str, words: Bools, value: str) -> Corpus:
+    if not words.any():
         return corpus
-    gaps = ~kept & (group_sums(kept, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
-    return corpus.with_attributes(
-        {mark: Column(gaps.astype(np.int32), _HUNDREDTHS).where(gaps, corpus.attribute(mark))}
-    )
+    marks = Column(words.astype(np.int32), [UNKNOWN, value]).where(words, corpus.attribute(confidence_mark(layer)))
+    return corpus.with_attributes({confidence_mark(layer): marks})

@@ -65,6 +65,25 @@ class Word:
         return self._value(self.corpus.deprel)
 
     @property
+    def sentence(self) -> "Sentence":
+        return Sentence(self.corpus, int(self.corpus.sentence_of_word[self.index]))
+
+    @property
+    def parent(self) -> "Word | None":
+        """The word's head; None for the root, or if it is unknown."""
+        return self.neighbour(self.head - self.id) if self.head else None
+
+    @property
+    def children(self) -> list["Word"]:
+        words = self.sentence.word_indices
+        found = (self.corpus.head[words.start : words.stop] == self.id).nonzero()[0]
+        return [Word(self.corpus, words.start + place) for place in found.tolist()]
+
+    def neighbour(self, offset: int) -> "Word | None":
+        """The word so many places later in the sentence, or earlier if `offset` is negative."""
+        return Word(self.corpus, self.index + offset) if self.index + offset in self.sentence.word_indices else None
+
+    @property
     def misc(self) -> dict[str, str]:
         added = {name: column[self.index] for name, column in self.corpus.attributes.items()}
         return parse_items(self.corpus.misc[self.index]) | {k: v for k, v in added.items() if v != UNKNOWN}

@@ -41,15 +41,20 @@ class Projector(Witness):
         self.sources, self._layers, self._allowed, self.rules = sources, layers, allowed, rules or Rules()
         self.trust: dict[str, dict[str, float]] = {}  # By layer and source, once a layer has been asked for.
 
+    def seeing(self, sources: Sequence[Source], target: Corpus, layers: Sequence[str] | None = None) -> "Projector":
+        """A projector from some of the sources, or of other layers, to the same words with more certain values."""
+        sources = [replace(source, text=replace(source.text, target=target)) for source in sources]
+        return Projector(sources, self._layers if layers is None else layers, self._allowed, self.rules)
+
     def layers(self) -> Sequence[str]:
         features = {layer for source in self.sources for layer in feature_layers(source.corpus)}
         features = {layer for layer in features if layer.removeprefix(FEATURE) not in OF_THE_SOURCE_ALONE}
         named = {label.partition("=")[0] for label in self._allowed if _kind_of(label) == "feats"}
         features = {layer for layer in features if not named or layer.removeprefix(FEATURE) in named}
-        return [*self._layers, *(sorted(features) if "feats" in self._layers else ())]
+        return [*filter(self._having, self._layers), *(sorted(features) if "feats" in self._layers else ())]
 
     def tag_affinity(self, tags: Sequence[str]) -> Floats | None:
-        return tag_affinity(self._having("head"), tags)
+        return tag_affinity(sources, tags) if (sources := self._having("head")) else None
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
         if layer.partition(":")[0] not in self._layers or layer == ARGUMENTS:

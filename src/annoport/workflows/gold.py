@@ -7,8 +7,19 @@ import numpy as np
 
 from ..corpus import UNKNOWN, Corpus, Frame
 from ..corpus.frame import NO_SPACE, has_space_after
-from ..corpus.layers import ARGUMENT_LABELS, ARGUMENTS, COLUMN_LAYERS, ENTITIES, certain, erase, labels_of, with_labels
-from ..runtime.arrays import Bools, group_sums, take_groups
+from ..corpus.layers import (
+    ARGUMENT_LABELS,
+    ARGUMENTS,
+    COLUMN_LAYERS,
+    ENTITIES,
+    certain,
+    erase,
+    given,
+    keep_only,
+    labels_of,
+    with_labels,
+)
+from ..runtime.arrays import Bools, Ints, group_sums, take_groups
 
 
 def split_as_gold(target: Corpus, gold: Corpus) -> Corpus:
@@ -36,9 +47,7 @@ def with_gold(target: Corpus, gold: Corpus, misc: Sequence[str]) -> tuple[Corpus
     layers = (*COLUMN_LAYERS, ENTITIES, *misc)
     amounts = group_sums(np.sum([certain(gold, layer) for layer in layers], axis=0), gold.sentence_offsets)
     # Of a sentence that stands several times, as in a corrected draft, the best annotated counts.
-    spelled = _sentence_words(gold)
-    index = {spelled[number]: number for number in np.argsort(amounts, kind="stable").tolist()}
-    matches = np.array([index.get(words, -1) for words in _sentence_words(target)])
+    matches = matching_sentences(target, gold, np.argsort(amounts, kind="stable"))
     matched = np.flatnonzero(matches >= 0)
     origin = np.full(target.word_count, -1)
     origin[take_groups(target.sentence_offsets, matched)[0]] = take_groups(gold.sentence_offsets, matches[matched])[0]
@@ -55,6 +64,7 @@ def with_gold(target: Corpus, gold: Corpus, misc: Sequence[str]) -> tuple[Corpus
     redrawn = in_sentences_with(copied["head"] | copied["deprel"])
     for layer in layers:
         dropped = redrawn & ~sure[layer] if layer in ("head", "deprel") else copied[layer]
+        kept = given(target, layer) & ~dropped
         target = erase(target, layer, dropped) if dropped.any() else target
         if layer == "head":
             target = replace(target, head=np.where(copied[layer], gold.head[origin], target.head))
@@ -62,8 +72,15 @@ def with_gold(target: Corpus, gold: Corpus, misc: Sequence[str]) -> tuple[Corpus
             for name in (layer, *[ARGUMENT_LABELS] * (layer == ARGUMENTS)):
                 values = labels_of(gold, name).take(origin)
                 target = with_labels(target, name, values.where(copied[layer], labels_of(target, name)))
-    found = {spelled[number] for number in matches[matched].tolist()}
-    return target, gold.take_sentences(np.flatnonzero([words not in found for words in spelled]))
+            target = keep_only(target, layer, kept | copied[layer])
+    return target, gold.take_sentences(np.flatnonzero(matching_sentences(gold, target) < 0))
+
+
+def matching_sentences(corpus: Corpus, other: Corpus, order: Ints | None = None) -> Ints:
+    """For each sentence, the one of `other` that has the same words, or -1. Of several, the last in `order`."""
+    spelled = _sentence_words(other)
+    index = {spelled[number]: number for number in (range(len(other)) if order is None else order.tolist())}
+    return np.array([index.get(words, -1) for words in _sentence_words(corpus)], np.int64)
 
 
 def _sentence_words(corpus: Corpus) -> list[tuple[str, ...]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -33,6 +33,12 @@ Sources: TypeAlias = PathLike | Text | Corpus | Sequence[TextLike]
 _SUREST_LINK = 0.999
 _LEAST_TAUGHT = 1000
 _COMPLETE = 0.95
+
+
+class Lesson(NamedTuple):
+    corpus: Corpus  # The target, followed by the gold sentences that are not in it.
+    vocabulary: Vocabulary
+    projector: Projector
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +72,7 @@ class Job:
 
         Corrections that were made in `folder` are put into the target and its links.
         """
-        if not sources or len(links) not in (0, len(sources)):
+        if not (sources or layers) or len(links) not in (0, len(sources)):
             raise AnnoportError(
                 f"found {len(sources)} sources and {len(links)} files of links; "
                 "give one source or more, and links for each or for none"
@@ -125,7 +131,12 @@ class Job:
         as_read, texts = texts, [parallel.without_spare_source() for parallel in texts]
         texts = [replace(parallel, source=_annotated(parallel.source, columns, runtime)) for parallel in texts]
         tags = set(allowed).intersection(UPOS_TAGS)
-        if tags and "upos" in columns and not any(tags.intersection(one.source.upos.values()) for one in texts):
+        if (
+            tags
+            and "upos" in columns
+            and texts
+            and not any(tags.intersection(one.source.upos.values()) for one in texts)
+        ):
             raise AnnoportError("no source has any of the tags that --labels lists; list more, or none")
         found_links = given_links or link_posteriors(texts, runtime, guidance)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
@@ -134,21 +145,25 @@ class Job:
         return cls(prepared, linked, as_read, columns, curriculum, allowed, rules, bool(links))
 
     def learn(self, runtime: Runtime, induced_tags: int | None = None) -> Learned:
-        """A model, the target as annotated by that model together with the evidence, and the source of the evidence."""
-        target = self.target.corpus
-        training = Corpus.concatenate([target, *self.target.gold])
+        return self.learn_from(self.lesson(runtime, induced_tags), runtime)
+
+    def lesson(self, runtime: Runtime, induced_tags: int | None = None) -> Lesson:
+        training = Corpus.concatenate([self.target.corpus, *self.target.gold])
         vocabulary = Vocabulary.train(training, self.target.raw, runtime, induced_tags)
         sources = [replace(source, text=replace(source.text, target=training)) for source in self.sources]
-        if not self.links_given:
+        if sources and not self.links_given:
             descriptions = vocabulary.descriptions(training)
             sources = [realigned(source, descriptions, runtime) if source.has("head") else source for source in sources]
-        projector = Projector(sources, self.columns, self.allowed_labels, self.rules)
+        return Lesson(training, vocabulary, Projector(sources, self.columns, self.allowed_labels, self.rules))
+
+    def learn_from(self, lesson: Lesson, runtime: Runtime) -> Learned:
+        (training, vocabulary, projector), target = lesson, self.target.corpus
         components, corpus = train_components(training, vocabulary, projector, self.curriculum, runtime)
         model = Model(self.target.tokenizer or Tokenizer.train(training, runtime), vocabulary, components)
         if self.target.is_draft:
             # Values from an earlier draft were soft evidence in training, but in the result they are kept.
             corpus = model.apply(training, runtime, projector)
-        if training is not target:
+        if self.target.gold:
             own = corpus.take_segments(np.arange(target.segment_count))
             corpus = replace(own, keys=target.keys, texts=target.texts, name=target.name)
         return Learned(model, corpus, projector)

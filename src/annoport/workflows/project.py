@@ -43,6 +43,8 @@ def project(
     if method not in get_args(Method):
         raise AnnoportError(f"{method!r} is not a method; choose from {', '.join(get_args(Method))}")
     runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
+    if not sources:
+        raise AnnoportError("give one source or more")
     if method != "soft" and (knowledge.word_tags or knowledge.labels or knowledge.raw):
         raise AnnoportError(f"{method} projection learns nothing, so it cannot use word tags, labels or raw text")
     links = listed(links)

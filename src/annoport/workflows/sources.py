@@ -65,6 +65,8 @@ def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | Non
             return usable
         raise AnnoportError("the sources have no tags, heads or entities to project; run `annoport annotate` on them")
     wanted = {column for layer in layers for column in LAYERS.get(layer, [layer])}
+    if not sources:
+        return [column for column in dict.fromkeys((*COLUMNS, *named)) if column in wanted]
     if not any("upos" in columns for columns in own) and set(layers).isdisjoint(("upos", "feats", "lemma")):
         # Trees that a source has without tags can be carried without them.
         wanted -= {"upos"} if any("head" in columns for columns in own) else set()

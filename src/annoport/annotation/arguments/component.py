@@ -116,6 +116,8 @@ class Arguments:
         right[chosen] = chance[chosen]
         np.minimum.at(confidence, pairs.word, right)
         found = Pairs(pairs.verb, pairs.word, Column.of_labels(best, labels), chance).take(chosen)
+        # What the corpus itself implies holds, even with a relation that the classifier never saw.
+        found = Pairs.concatenate([own.pairs, found.take(own.word_weight[found.word] == 0)])
         return replace(draft, corpus=with_arguments(corpus, found, np.maximum(confidence, 0.01)))
 
     def _probabilities(self, draft: Draft, pairs: Candidates, evidence: Evidence, runtime: Runtime) -> Floats:

@@ -1,0 +1,160 @@
+"""Self-training, co-training, corrected co-training and active learning, for any layer."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..annotation import Model
+from ..annotation.selection import Oracle
+from ..corpus import Corpus
+from ..drawing import Svg
+from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime
+from ..runtime.arrays import Bools
+from .bootstrapping.layer import Layer
+from .bootstrapping.oracle import GoldOracle
+from .bootstrapping.plan import Method, Plan, Selection, Unit
+from .bootstrapping.record import Point, Record, Standing, curve_svg
+from .bootstrapping.rounds import Rounds
+from .bootstrapping.views import Ground
+from .finishing import finished
+from .gold import matching_sentences
+from .inputs import Reader, TextLike, listed
+from .job import Job, Lesson, Sources
+from .knowledge import Knowledge
+from .settings import Settings
+
+_ALL_SOURCES = "model"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrapped:
+    corpus: Corpus
+    model: Model
+    curve: Sequence[Point]  # Before the first round, and after each.
+    metric: str
+
+    def __repr__(self) -> str:
+        return f"<Bootstrapped for {len(self.curve) - 1} rounds: {self.corpus}, {self.model}>"
+
+    def curve_svg(self) -> Svg:
+        if not self.curve[0].scores:
+            raise AnnoportError("there is no curve to draw without a test set")
+        return curve_svg(self.curve, self.metric)
+
+
+def bootstrap(
+    target: TextLike,
+    sources: Sources = (),
+    output: PathLike | None = None,
+    *,
+    method: Method = "active",
+    layer: str = "tree",
+    oracle: PathLike | Corpus | Oracle | None = None,
+    test: PathLike | Corpus | None = None,
+    rounds: int = 10,
+    step: int = 100,
+    pool: int | None = None,
+    positives: float | None = None,
+    select: Selection = "uncertainty",
+    unit: Unit = "word",
+    seed_only: bool = False,
+    layers: Sequence[str] | None = None,
+    knowledge: Knowledge | None = None,
+    settings: Settings | None = None,
+    overwrite: bool = False,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    tokenized: bool = False,
+    threads: int | None = None,
+    seed: int = 0,
+    progress: Progress | None = None,
+) -> Bootstrapped:
+    """Improve one `layer` in `rounds` that each label `step` more words, out of `pool` sentences drawn afresh.
+
+    `self` adds a model's surest labels, `positives` being the share of those that are not "none". `co` has a learner
+    for each source and adds what they agree on. `corrected` takes the same words with the `oracle`'s labels. `active`
+    asks the oracle about each word or sentence (`unit`) that `select` picks. Learners start from `knowledge.gold` and,
+    unless `seed_only`, from the projected labels. The curve is scored on `test`. A run resumes from `output`.
+    """
+    runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
+    plan, settings = Plan(method, layer, step, pool, positives, select, unit, seed_only), settings or Settings()
+    _check(plan, len(sources), oracle is not None, rounds)
+    if output is not None:
+        Record.check_writable(output, [target, *sources, oracle, test, *knowledge.files()])
+    studied, reader = Layer(layer, settings.relations), Reader(encoding=encoding)
+    if isinstance(oracle, str | os.PathLike | Corpus):
+        oracle = GoldOracle(_gold(reader.annotated(oracle), studied))
+    test = None if test is None else _gold(reader.annotated(test), studied)
+    job = Job.prepare(
+        *(target, sources, Reader(format, encoding, tokenized), runtime),
+        layers=[*listed(layers or ()), layer],
+        knowledge=knowledge,
+        settings=settings,
+        overwrite=overwrite,
+    )
+    lesson = job.lesson(runtime)
+    labelled, known = studied.stated(lesson.corpus)
+    open_words = _open_sentences(lesson.corpus, known, oracle, test)[labelled.sentence_of_word]
+    standing = Standing(labelled, known, np.zeros_like(known))
+    record = None if output is None else Record(output, studied, _fingerprint(lesson, test, plan, settings, seed))
+    if record and (standing := record.resume(standing)).rounds:
+        runtime.progress.note(f"Resuming after round {standing.rounds}.")
+
+    projector = lesson.projector
+    views = {source.name: projector.seeing([source], labelled) for source in projector.sources}
+    ground = Ground.learn(lesson.corpus, studied, lesson.vocabulary, projector, job.curriculum, runtime)
+    loop = Rounds(plan, ground, views if plan.has_views else {_ALL_SOURCES: projector}, open_words, oracle, test)
+    standing = loop.run(standing, rounds, record.save if record else lambda _: None, runtime)
+
+    columns = [column for column in job.columns if not (seed_only and column in studied.columns)]
+    last = Lesson(standing.labelled, lesson.vocabulary, projector.seeing(projector.sources, standing.labelled, columns))
+    model, corpus, _ = job.learn_from(last, runtime)
+    corpus = finished(corpus)
+    if record:
+        record.finish(standing, corpus, model)
+    return Bootstrapped(corpus, model, standing.curve, studied.metric)
+
+
+def _check(plan: Plan, sources: int, has_oracle: bool, rounds: int) -> None:
+    if rounds < 0:
+        raise AnnoportError(f"rounds must be 0 or more, not {rounds}")
+    if plan.asks_oracle and not has_oracle:
+        raise AnnoportError(f"{plan.method} needs answers: give gold with --oracle, or correct by hand in `review`")
+    if has_oracle and not plan.asks_oracle:
+        raise AnnoportError(f"{plan.method} asks no oracle; leave it out, or choose corrected or active")
+    if plan.has_views and sources < 2:
+        raise AnnoportError(f"found {sources} sources, but a view for each needs two or more; give them with --from")
+    if plan.has_views and plan.seed_only and plan.layer != "arguments":
+        raise AnnoportError(f"views of {plan.layer} differ only in their projected labels; leave out --seed-only")
+
+
+def _gold(corpus: Corpus, layer: Layer) -> Corpus:
+    if not layer.stated(corpus)[1].any():
+        raise InputError(corpus.name, f"has no certain annotation of {layer.name}; give a gold file that has")
+    return corpus
+
+
+def _open_sentences(corpus: Corpus, known: Bools, oracle: Oracle | None, test: Corpus | None) -> Bools:
+    """The sentences whose words may be labelled: those that the oracle has, and the test set has not."""
+    free = np.ones(len(corpus), bool)
+    if test is not None:
+        free = matching_sentences(corpus, test) < 0
+        if (known & ~free[corpus.sentence_of_word]).any():
+            raise InputError(test.name, "has sentences that are annotated in the target or --gold; test on others")
+    if isinstance(oracle, GoldOracle) and not (free := free & oracle.knows(corpus)).any():
+        problem = "has no sentence with the same words as one to be labelled; give the target with the gold's own words"
+        raise InputError(oracle.gold.name, problem)
+    if (known | ~free[corpus.sentence_of_word]).all():
+        raise InputError(corpus.name, "has this layer already; give bare words, or use --overwrite")
+    return free
+
+
+def _fingerprint(lesson: Lesson, test: Corpus | None, *options: object) -> str:
+    digest = hashlib.sha256(repr(options).encode())
+    for corpus in (lesson.corpus, *(source.corpus for source in lesson.projector.sources), *[test] * bool(test)):
+        for name in ("form", "upos", "deprel"):
+            digest.update("\t".join(getattr(corpus, name).strings()).encode())
+    return digest.hexdigest()
