@@ -2,8 +2,8 @@
 
     python benchmarks/without_parallel_text.py DATA projection delexicalized tagsets machine
 
-DATA has `treebanks/` and `parallel/`. A cell is UAS, punctuation included, unless its table says otherwise. Models learn
-from the first 800 sentences and are tested on the other 200. `machine` needs the `neural` extra.
+DATA has `treebanks/` and `parallel/`. A cell is UAS, punctuation included, unless its table says otherwise. Models
+learn from the first 800 sentences and are tested on the other 200. `machine` needs the `neural` extra.
 """
 
 import argparse

@@ -52,6 +52,11 @@ def test_a_command_gets_text_only_as_lines_of_input(tmp_path):
     assert found == [lines[0], "", "", "two lines here"] and not list(tmp_path.iterdir())
 
 
+def test_what_a_terminal_program_adds_is_dropped():
+    engine = python(r"print('\ufeff\x1b[32mone\x1b[0m\ntwo\0\n\n')")
+    assert translated(["unu", "du"], engine) == ["one", "two"]
+
+
 @pytest.mark.parametrize(
     ("engine", "message"),
     [

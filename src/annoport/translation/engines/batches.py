@@ -1,5 +1,6 @@
 """Translating a whole text: what the cache lacks goes to the engine in batches, and every reply is checked."""
 
+import re
 from functools import partial
 
 from ...corpus import Corpus
@@ -8,6 +9,8 @@ from .cache import open_cache
 from .engine import Engine, Reply, one_line
 
 _MOST_FAILURES = 0.02  # As a share of the segments. The few that an engine cannot translate must not block a text.
+# A terminal's escape codes, and what no text file can hold.
+_NO_TEXT = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\0\ud800-\udfff]")
 
 
 def translate_segments(corpus: Corpus, engine: Engine, cache_path: PathLike | None, runtime: Runtime) -> list[Reply]:
@@ -46,4 +49,5 @@ def _checked(engine: Engine, runtime: Runtime, batch: list[str]) -> dict[str, Re
     if len(replies) != len(batch):
         problem = f"gave {len(replies):,} lines for {len(batch):,}; it must give a line for each line, and no others"
         raise InputError(engine.name, problem)
-    return {request: reply._replace(text=one_line(reply.text)) for request, reply in zip(batch, replies, strict=True)}
+    cleaned = (reply._replace(text=one_line(_NO_TEXT.sub("", reply.text))) for reply in replies)
+    return dict(zip(batch, cleaned, strict=True))

@@ -36,4 +36,6 @@ class Command(Engine):
             raise InputError(self.name, "wrote text that is not UTF-8; make it read and write UTF-8") from None
         if not lines[-1]:
             lines.pop()
+        if not "".join(lines[len(requests) :]).strip():
+            del lines[len(requests) :]
         return [Reply(line) for line in lines]

@@ -51,7 +51,7 @@ class Endpoint(Engine):
             raise AnnoportError("the API key has a space or an unusual character in it; copy it again")
         # With these handlers alone, a redirect is never followed, and an error's status comes back like any other.
         self._opener = http.OpenerDirector()
-        proxies = {} if address.hostname in ("localhost", "127.0.0.1", "::1") else None
+        proxies: dict[str, str] | None = {} if address.hostname in ("localhost", "127.0.0.1", "::1") else None
         for handler in (http.ProxyHandler(proxies), http.HTTPHandler(), http.HTTPSHandler()):
             self._opener.add_handler(handler)
 
