@@ -29,7 +29,7 @@ from annoport.workspace.passage import passage_of
 
 LAYERS = ("upos", "head", "deprel")
 SENTENCES, RETRAIN_AFTER = 100, (10, 25, 50, 75)
-REPEATS = 30
+REPEATS = 15
 
 
 def mistakes(sentence, gold):
@@ -103,44 +103,58 @@ TIMED_KEY = """key => new Promise(resolve => {
 })"""
 
 
+STEPS = {
+    "next sentence": ([], "n"),
+    "save a lemma": (["l", "x"], "Enter"),
+    "save a head, and decode again": (["h", "ArrowDown"], "Enter"),
+    "accept, and show the queue's next": ([], "y"),
+}
+
+
+def time_steps(page, server_cpu):
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def cpu():
+        metrics = {metric["name"]: metric["value"] for metric in tools.send("Performance.getMetrics")["metrics"]}
+        return 1000 * np.array([server_cpu(), metrics["TaskDuration"]])
+
+    for name, (keys, last) in STEPS.items():
+        times, spent = [], []
+        for _ in range(REPEATS):
+            if keys:
+                page.evaluate(TIMED_KEY, "n")
+            for key in keys:
+                page.keyboard.press(key)
+            time.sleep(0.8)
+            before = cpu()
+            times.append(page.evaluate(TIMED_KEY, last))
+            spent.append(cpu() - before)
+        server, browser = np.mean(spent, axis=0)
+        print(f"{name}: median {np.median(times):.0f} ms, slowest {max(times):.0f} ms;", end=" ")
+        print(f"CPU {server:.0f} ms in the server, {browser:.0f} ms in the page")
+
+
 def time_page(folder, scratch):
     from playwright.sync_api import sync_playwright
 
+    def server_cpu():
+        fields = Path(f"/proc/{server.pid}/stat").read_text().split()
+        return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
+
     folder = shutil.copytree(folder, scratch / "copy")
+    os.sync()
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"]).new_page()
         start = time.perf_counter()
         command = [sys.executable, "-m", "annoport", "review", folder, "--port", "0", "--no-browser", "--quiet"]
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-
-            def server_cpu():
-                fields = Path(f"/proc/{server.pid}/stat").read_text().split()
-                return (int(fields[13]) + int(fields[14])) / os.sysconf("SC_CLK_TCK")
-
             try:
                 page.goto(server.stdout.readline().strip())
                 page.wait_for_selector("#picture svg")
-                print(
-                    f"command to first sentence: {time.perf_counter() - start:.2f} s, server CPU {server_cpu():.2f} s"
-                )
-                time.sleep(10)  # A person reads the sentence.
-                steps = {
-                    "next sentence": ([], "n"),
-                    "save a lemma": (["l", "x"], "Enter"),
-                    "save a head, and decode again": (["h", "ArrowDown"], "Enter"),
-                    "accept, and show the queue's next": ([], "y"),
-                }
-                for name, (keys, last) in steps.items():
-                    times, before = [], server_cpu()
-                    for _ in range(REPEATS):
-                        if keys:
-                            page.evaluate(TIMED_KEY, "n")
-                        for key in keys:
-                            page.keyboard.press(key)
-                        times.append(page.evaluate(TIMED_KEY, last))
-                    median, worst = np.percentile(times, [50, 95])
-                    spent = 1000 * (server_cpu() - before) / REPEATS
-                    print(f"{name}: median {median:.0f} ms, 95% {worst:.0f} ms, server CPU {spent:.0f} ms a round")
+                print(f"command to first sentence: {time.perf_counter() - start:.2f} s; CPU {server_cpu():.2f} s")
+                time.sleep(5)
+                time_steps(page, server_cpu)
             finally:
                 server.terminate()
 

@@ -1,4 +1,5 @@
 import sys
+from contextlib import ExitStack
 from typing import Annotated
 
 from typer import Argument, Option
@@ -31,11 +32,12 @@ def review(
     from .progress import shown_progress
 
     def ready(address: str) -> None:
+        bars.close()
         print(address, flush=True)
         if not quiet:
             print("Corrections are stored as you make them. Press Ctrl+C to stop.", file=sys.stderr)
 
-    with shown_progress(quiet) as progress:
+    with ExitStack() as bars:
         annoport.review(
             path,
             port=port,
@@ -43,6 +45,6 @@ def review(
             encoding=encoding,
             threads=threads,
             seed=seed,
-            progress=progress,
+            progress=bars.enter_context(shown_progress(quiet)),
             ready=ready,
         )

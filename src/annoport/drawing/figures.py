@@ -8,7 +8,7 @@ from .nodes import Link, Node, check_links, nodes_of, with_confidence
 from .row import Row
 from .svg import MARGIN, Canvas, Svg
 
-_LINK_HEIGHTS = 56, 170
+_LINK_HEIGHTS = 56, 120
 
 
 class Band(NamedTuple):

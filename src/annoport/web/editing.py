@@ -77,6 +77,11 @@ def editing_routes(review: Review) -> APIRouter:
     def warm_up() -> None:
         threading.Thread(target=review.warm_up, daemon=True).start()
 
+    @routes.post("/plan")
+    def plan(asked: Viewing) -> None:
+        with review.lock:
+            review.queues.plan(review.sheet(asked.place).place)
+
     @routes.post("/sentence")
     def sentence(asked: Viewing) -> Json:
         with review.lock:
@@ -89,7 +94,7 @@ def editing_routes(review: Review) -> APIRouter:
             if asked.to in ("next", "previous"):
                 place = next(queues.walk(place, 1 if asked.to == "next" else -1), None)
             else:
-                place = queues.most_useful(place) if asked.to == "useful" else queues.unfinished(place)
+                place = queues.most_useful() if asked.to == "useful" else queues.unfinished(place)
             return place and view(place, asked.hidden)
 
     @routes.post("/find")

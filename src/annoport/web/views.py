@@ -10,7 +10,7 @@ from ..corpus.layers import ARGUMENTS, ENTITIES, confidence_of
 from ..drawing import Band, live_svg
 from ..drawing.lettering import runs_right_to_left
 from ..workflows.reviewing import Review
-from ..workflows.reviewing.labelling import states_arguments, with_implied_arguments
+from ..workflows.reviewing.labelling import imply_arguments, states_arguments
 from ..workflows.reviewing.sheet import LIKELY, Sheet, Translation
 from ..workspace.passage import corpus_of
 
@@ -40,7 +40,8 @@ def sentence_view(review: Review, sheet: Sheet, hidden: Collection[str]) -> Json
 
 
 def _words(sheet: Sheet) -> list[Json]:
-    sentence = sheet.sentence if states_arguments(sheet.sentence) else with_implied_arguments(sheet.sentence)
+    sentence = sheet.sentence.copy()
+    imply_arguments(sentence)
     corpus = corpus_of([[sentence]])
     confidence = {layer: confidence_of(corpus, layer).tolist() for layer in LAYERS}
     return [

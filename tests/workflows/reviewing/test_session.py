@@ -67,7 +67,8 @@ def test_accepting_confirms_only_the_chosen_layers(review):
 
 def test_the_queue_offers_each_text_once(review):
     texts = []
-    while place := review.queues.most_useful(None):
+    while place := review.queues.most_useful():
+        review.queues.plan(place)
         saved = edit(review, place.segment, Skip() if len(texts) == 3 else Accept(TREE))
         texts.append(saved.sheet.sentence.frame.comment("text"))
     assert sorted(texts) == sorted(set(LINES))

@@ -5,7 +5,7 @@ import { editLayer, mergeSentences, mergeWords, splitSentence, splitWord } from 
 import { previewLikeCases } from "./like.js";
 import { chooseQueue, find, finish, nextDoubt, queueName, step, stepLayer, toggleSource } from "./moving.js";
 import { openExport, openRetraining } from "./panels.js";
-import { toggleOverview } from "./picture.js";
+import { scrollPicture, toggleOverview } from "./picture.js";
 import { report, revert } from "./saving.js";
 import { openSearch } from "./search.js";
 import { chooseLayers } from "./sentence.js";
@@ -23,6 +23,8 @@ const COMMANDS = {
     { key: "ArrowDown", help: "The word after", run: () => point(state.id + 1), repeats: true },
     { key: "Home", help: "The first word", run: () => point(1) },
     { key: "End", help: "The last word", run: () => point(Infinity) },
+    { key: "PageUp", help: "Scroll the picture up", run: () => scrollPicture(-1), repeats: true },
+    { key: "PageDown", help: "Scroll the picture down", run: () => scrollPicture(1), repeats: true },
     { key: "w", help: "Why: the next column", run: () => stepLayer(1), repeats: true },
     { key: "W", help: "Why: the column before", run: () => stepLayer(-1), repeats: true },
     { key: "p", label: "Previous", help: "The sentence before", bar: "move", run: () => step("previous") },

@@ -3,11 +3,14 @@
 import { call } from "./api.js";
 import { $, counted, fill, number, say } from "./dom.js";
 import { ask, matching } from "./prompt.js";
-import { callAt, inTurn, store } from "./saving.js";
-import { announce, hiddenSources, LAYERS, level, on, point, project, queue, samePlace } from "./state.js";
+import { callAt, inTurn, report, store } from "./saving.js";
+import { hiddenSources, LAYERS, level, on, point, project, queue, samePlace } from "./state.js";
 import { show, state, uncheckedLayers, weakest } from "./state.js";
 
 const QUEUES = { useful: "Most useful first", unfinished: "In text order", skipped: "Skipped", search: "Search results" };
+const PLANNING_PAUSE = 400; // Milliseconds. The next sentence is chosen while this one is read.
+let planning;
+
 export const queueName = () => QUEUES[queue.get().kind];
 
 export function stepLayer(step) {
@@ -44,31 +47,30 @@ export async function find() {
   if (name) inTurn(async () => show(await callAt("sentence", { place: await call("find", { name }) })));
 }
 
-/** Show the queue's next sentence. A queue that is a list of places is gone through once, from start to end. */
-async function advance() {
+/** The queue's next sentence, or null. A queue that is a list of places is gone through once, from start to end. */
+async function following() {
   const { kind, places, reached } = queue.get();
-  let view;
+  let view = null;
   if (places) {
     // A sentence that was opened out of turn must not use up the one that is waiting.
-    const next = reached + (samePlace(places[reached], state.view?.place) ? 1 : 0);
+    const next = reached + (state.view && samePlace(places[reached], state.view.place) ? 1 : 0);
     queue.set({ kind, places, reached: next });
-    view = places[next] && (await callAt("sentence", { place: places[next] }));
+    if (places[next]) view = await callAt("sentence", { place: places[next] });
   } else {
-    view = await callAt("move", { to: kind, place: state.view?.status ? state.view.place : null });
+    view = await callAt("move", { to: kind });
   }
-  if (view) return show(view);
-  if (!state.view) show(await callAt("move", { to: "next" }));
-  announce("view");
-  say("That is the end of this queue. Press q to choose another.", "saved");
+  if (!view) say("That is the end of this queue. Press q to choose another.", "saved");
+  return view;
 }
+
+const showFollowing = async () => show((await following()) ?? state.view ?? (await callAt("move", { to: "next" })));
 
 export function finish(kind) {
   const { view } = state;
   const layers = Object.keys(LAYERS).filter((layer) => layer !== "links" && !uncheckedLayers.get().includes(layer));
   return inTurn(async () => {
     if (!samePlace(view.place, state.view.place)) return;
-    await store(view, { kind, layers }, `${kind === "accept" ? "accepted" : "skipped"} ${view.name}`);
-    await advance();
+    await store(view, { kind, layers }, `${kind === "accept" ? "accepted" : "skipped"} ${view.name}`, following);
   });
 }
 
@@ -78,7 +80,7 @@ export function startQueue(kind, places) {
     queue.set({ kind, places, reached: 0 });
     say("");
     if (places) show(await callAt("sentence", { place: places[0] }));
-    else await advance();
+    else await showFollowing();
   });
 }
 
@@ -108,7 +110,7 @@ export function arrive() {
     const place = location.hash.match(/^#(\d+),(\d+)$/)?.slice(1).map(Number);
     const view = place && (await callAt("sentence", { place }).catch(() => null));
     if (view) show(view);
-    else await advance();
+    else await showFollowing();
   });
 }
 
@@ -118,5 +120,9 @@ on("view", () => {
   Object.assign($("progress"), { max: places?.length ?? total, value: reached || (places ? 0 : accepted + skipped) });
   const tally = `${number(accepted)} of ${counted(total, "sentence")} accepted${skipped ? `, ${number(skipped)} skipped` : ""}`;
   fill($("tally"), places && `${number(reached)} of ${number(places.length)} done · `, tally);
+});
+on("arrival", () => {
+  clearTimeout(planning);
+  if (queue.get().kind === "useful") planning = setTimeout(() => callAt("plan").catch(report), PLANNING_PAUSE);
 });
 addEventListener("popstate", arrive);

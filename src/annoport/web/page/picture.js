@@ -26,14 +26,15 @@ function mark(name, chosen) {
 }
 
 /** Fill the frame as far as the letters stay readable. Beyond that it scrolls, unless an overview is asked for. */
-function fit() {
-  const drawn = picture.firstChild;
+function fit(drawn = picture.firstChild) {
   const { width, height } = drawn.viewBox.baseVal;
   const [across, down] = [picture.offsetWidth / width, (picture.offsetHeight - SCROLL_BAR) / height];
   const scale = Math.min(overview ? Math.min(across, down) : Math.max(Math.min(across, down), SMALLEST), LARGEST);
   drawn.setAttribute("width", Math.floor(width * scale));
   drawn.setAttribute("height", Math.floor(height * scale));
 }
+
+export const scrollPicture = (step) => picture.scrollBy(0, (step * picture.clientHeight) / 2);
 
 export function toggleOverview() {
   overview = !overview;
@@ -43,10 +44,11 @@ export function toggleOverview() {
 
 new ResizeObserver(() => picture.firstChild && fit()).observe(picture.parentElement);
 
-on("view", () => {
+// After the text above has taken its room, so that the picture is laid out only once.
+on("written", () => {
   const drawn = new DOMParser().parseFromString(state.view.picture, "image/svg+xml").documentElement;
+  fit(drawn);
   picture.replaceChildren(drawn);
-  fit();
   const arcs = state.redrawn.flatMap((id) => groupsOf("", id - 1));
   mark("redrawn", arcs.filter((group) => ["head", "deprel"].includes(group.dataset.layer)));
 });

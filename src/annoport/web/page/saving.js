@@ -26,8 +26,11 @@ export function remember(action, label) {
   undone.set([]);
 }
 
-/** Store an edit that was made while `seen` was on show. Call it in turn. Throws if nothing was stored. */
-export async function store(seen, edit, label) {
+/**
+ * Store an edit that was made while `seen` was on show. Call it in turn. Throws if nothing was stored.
+ * `onward` may find another sentence to show instead of the edited one.
+ */
+export async function store(seen, edit, label, onward = async () => null) {
   const before = state.view;
   if (!samePlace(seen.place, before.place) || seen.words.length !== before.words.length) {
     throw new Refusal(0, { error: "The sentence changed while you were typing, so that edit was not saved." });
@@ -39,10 +42,15 @@ export async function store(seen, edit, label) {
   remember(saved.action, label);
   state.likeness = saved.likeness && { ...saved.likeness, label };
   const redrawn = redrawnArcs(before.words, saved.view.words, edit);
-  show(saved.view, redrawn);
   offerAgain(edit, saved.view);
   const redrew = redrawn.length ? ` The model redrew ${counted(redrawn.length, "arc")} around it.` : "";
   say(`Saved: ${label}.${redrew}${saved.likeness ? " Press c to fix like cases." : ""}`, "saved");
+  let next = null;
+  try {
+    next = await onward();
+  } finally {
+    show(next ?? saved.view, redrawn);
+  }
 }
 
 function redrawnArcs(before, after, edit) {

@@ -72,8 +72,8 @@ on("view", () => {
   const { name, status, tokens, words, sources, rightToLeft } = state.view;
   fill($("name"), name);
   fill($("status"), status).dataset.status = status ?? "";
-  fill($("text"), tokens.map(token)).dir = $("translations").dir = rightToLeft ? "rtl" : "ltr";
-  fill($("translations"), sources.map((source) => el("p", {}, el("b", {}, bdi(source.name)), " ", bdi(source.text))));
+  fill($("text"), tokens.map(token)).dir = rightToLeft ? "rtl" : "ltr";
+  fill($("translations"), sources.map((source) => el("p", {}, el("b", {}, source.name), el("span", { dir: "auto" }, source.text))));
   fill($("words").tBodies[0], words.map(row));
 });
 

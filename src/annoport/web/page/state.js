@@ -46,7 +46,7 @@ export const state = {
 
 const changes = new EventTarget();
 export const on = (change, listener) => changes.addEventListener(change, listener);
-export const announce = (change) => changes.dispatchEvent(new Event(change));
+const announce = (change) => changes.dispatchEvent(new Event(change));
 export const wordAt = (id = state.id) => state.view.words[id - 1];
 export const samePlace = (one, other) => String(one) === String(other);
 
@@ -55,6 +55,8 @@ export function show(view, redrawn = []) {
   if (location.hash !== `#${view.place}`) history[state.view ? "pushState" : "replaceState"](null, "", `#${view.place}`);
   Object.assign(state, { view, redrawn });
   announce("view");
+  announce("written");
+  if (arrived) announce("arrival");
   point(arrived ? 1 : state.id);
 }
 

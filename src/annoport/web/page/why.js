@@ -17,7 +17,7 @@ const VOTERS = {
 let timer;
 
 const voter = (name) => (project.sources.includes(name) ? name : (VOTERS[name] ?? name));
-const weight = (value) => [el("meter", { value }), ` ${value.toFixed(2)}`];
+const weight = (value) => [el("progress", { value }), ` ${value.toFixed(2)}`];
 const section = (title, rows) => rows.length > 0 && [el("h4", {}, title), table([], rows)];
 
 function standing(word, layer, origins) {
@@ -36,7 +36,7 @@ function draw(word, layer, { origins = [], votes = [], counterparts = [], elsewh
     $("why"),
     el("h3", {}, bdi(word.form), el("span", { class: "muted" }, ` · ${LAYERS[layer]} `), valueOf(word, layer)),
     el("p", {}, standing(word, layer, origins)),
-    own && section("Votes", votes.map(([source, label, value]) => [bdi(label), voter(source), weight(value)])),
+    own && section("Votes", votes.map(([source, label, value]) => [el("bdi", { dir: layer === "head" && "ltr" }, label), voter(source), weight(value)])),
     section("Linked words", counterparts.map(([source, form, label, value]) => {
       return [[bdi(form), " ", el("span", { class: "muted" }, label !== "_" && label)], source, weight(value)];
     })),

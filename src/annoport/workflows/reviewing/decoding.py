@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from ...annotation import Model
 from ...corpus.witness import Witness
-from ...projection import Projector
 from ...runtime import Runtime
 from ...workspace.passage import BOUNDARY, EditableSentence, EditableWord, corpus_of, passage_of, words_of
 from .sheet import Sheet
@@ -17,9 +16,8 @@ def decode_tree(sheet: Sheet, model: Model) -> None:
     """Choose all heads and relations that are not certain afresh, with the translations' help."""
     last = next((number for number, part in enumerate(model.components) if "head" in part.columns), None)
     if last is not None:
-        sources = [source for source in sheet.sources() if source.has("head")]
-        witness = Projector(sources, _TREE) if sources else None
-        _predict([sheet.sentence], replace(model, components=model.components[: last + 1]), _TREE, bool, witness)
+        parser = replace(model, components=model.components[: last + 1])
+        _predict([sheet.sentence], parser, _TREE, lambda _: True, sheet.projector(_TREE))
 
 
 def decode_new_words(sentences: Sequence[EditableSentence], model: Model) -> None:

@@ -1,6 +1,7 @@
 """Why a word has its label: what each translation voted for, and how the word is labelled elsewhere."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -9,8 +10,7 @@ import numpy as np
 
 from ...corpus import UNKNOWN, Column, Corpus
 from ...corpus.column import fold
-from ...corpus.layers import ARGUMENTS, FEATURE, feature_layers, labels_of, origin_mark
-from ...projection import Projector
+from ...corpus.layers import ARGUMENTS, FEATURE, labels_of, origin_mark
 from ...runtime.arrays import Ints
 from .labelling import word_at
 from .sheet import Sheet
@@ -53,7 +53,7 @@ class Explainer:
         origins = word.value(origin_mark(layer))
         return Explanation(
             [] if origins == UNKNOWN else origins.split(","),
-            _votes(sheet, id_ - 1, layer),
+            sorted(_votes(sheet, id_ - 1, layer), key=lambda vote: -vote.weight),
             counterparts,
             [] if layer == ARGUMENTS else self._elsewhere(word.form, layer),
         )
@@ -81,24 +81,20 @@ class Explainer:
         ]
 
 
-def _votes(sheet: Sheet, position: int, layer: str) -> list[Vote]:
+def _votes(sheet: Sheet, position: int, layer: str) -> Iterator[Vote]:
     """Lemmas are not voted on in one sentence, and arguments follow the tree."""
-    sources = [source for source in sheet.sources() if source.has(layer)]
-    if not sources or layer in ("lemma", ARGUMENTS):
-        return []
-    projector, votes = Projector(sources, [layer]), []
-    for part in (
-        sorted({name for one in sources for name in feature_layers(one.corpus)}) if layer == "feats" else [layer]
-    ):
-        evidence, prefix = projector.evidence(part, sheet.corpus), f"{part.removeprefix(FEATURE)}=" * (part != layer)
-        for name, matrix in evidence.sources.items() if evidence else ():
-            assert evidence is not None
+    if layer in ("lemma", ARGUMENTS) or (projector := sheet.projector([layer])) is None:
+        return
+    for part in projector.layers()[1:] if layer == "feats" else [layer]:
+        if (evidence := projector.evidence(part, sheet.corpus)) is None:
+            continue
+        prefix = f"{part.removeprefix(FEATURE)}=" * (part != layer)
+        for name, matrix in evidence.sources.items():
             own = slice(*matrix.indptr[position : position + 2])
             for option, weight in zip(matrix.indices[own].tolist(), matrix.data[own].tolist(), strict=True):
                 label = _head_name(sheet.corpus, option) if evidence.labels is None else evidence.labels[option]
                 if weight >= _LEAST_WEIGHT and label != UNKNOWN:
-                    votes.append(Vote(name, prefix + label, min(weight, 1)))
-    return sorted(votes, key=lambda vote: -vote.weight)
+                    yield Vote(name, prefix + label, min(weight, 1))
 
 
 def _shown_label(corpus: Corpus, word: int, layer: str) -> str:

@@ -143,10 +143,7 @@ def mark_argument(sentence: EditableSentence, edit: Argument) -> None:
     if word_at(sentence, edit.word) is word_at(sentence, edit.verb):
         raise EditError("A word cannot be its own argument.")
     relation = _checked_name(edit.relation, "a relation, such as obj")
-    if not states_arguments(sentence):
-        # Otherwise the one argument that is stated would deny all those that the tree implies.
-        for word, implied in zip(sentence.words, with_implied_arguments(sentence).words, strict=True):
-            word.take(ARGUMENTS, implied)
+    imply_arguments(sentence)  # Or the one argument that is stated would deny all those of the tree.
     word = sentence.words[edit.word - 1]
     word.arguments = {verb: name for verb, name in (word.arguments | {edit.verb: relation}).items() if name}
     word.decide(ARGUMENTS)
@@ -156,12 +153,16 @@ def states_arguments(sentence: EditableSentence) -> bool:
     return any(word.is_certain(ARGUMENTS) or word.is_draft(ARGUMENTS) for word in sentence.words)
 
 
-def with_implied_arguments(sentence: EditableSentence) -> EditableSentence:
-    """A copy that has the arguments of its tree as drafts."""
+def imply_arguments(sentence: EditableSentence) -> None:
+    """Give a sentence that states no arguments those of its tree, as drafts."""
+    if states_arguments(sentence):
+        return
     corpus = corpus_of([[sentence]])
     pairs, confidence = tree_pairs(corpus), np.full(corpus.word_count, 0.9, np.float32)
     confidence[pairs.word] = np.nan_to_num(pairs.confidence, nan=1)
-    return passage_of(with_arguments(corpus, pairs, confidence), range(1))[0]
+    (implied,) = passage_of(with_arguments(corpus, pairs, confidence), range(1))
+    for word, other in zip(sentence.words, implied.words, strict=True):
+        word.take(ARGUMENTS, other)
 
 
 def _checked_name(typed: str, what: str) -> str:

@@ -6,14 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...annotation.selection import most_useful
+from ...annotation.selection import doubt, most_useful
 from ...corpus import Corpus
-from ...runtime.arrays import Ints
+from ...runtime.arrays import Bools, Ints
 from ...workspace.overlay import Overlay
 from ...workspace.passage import ACCEPTED, SKIPPED, STATUS_COMMENT
 from .sheet import Place
-
-_PLANNED = 300
 
 
 class Tally(NamedTuple):
@@ -36,15 +34,17 @@ class Queues:
         self._drafted = [frame.comment(STATUS_COMMENT) for frame in self._draft.frames]
         marked = np.flatnonzero([status is not None for status in self._drafted])
         self._marked = {place.segment for place in places_of(self._draft, marked)}
-        self._plan: list[Place] = []
+        self._doubts = doubt(self._draft)
+        self._planned: Place | None = None
 
-    def statuses(self, segment: int) -> Sequence[str | None]:
-        overlay = self._overlay
+    def statuses(self, segment: int, *, exact: bool = False) -> Sequence[str | None]:
+        """A new transfer may have split the untouched sentences of a stored segment otherwise. `exact` looks."""
+        overlay, version = self._overlay, self._overlay.placed.get(segment)
         if overlay.extent(segment).start != segment:
             return []
-        if segment in overlay.placed:
-            return overlay.placed[segment].statuses
-        if segment in overlay.salvaged:
+        if version and (not exact or version.basis.original == overlay.basis.original):
+            return version.statuses
+        if version or segment in overlay.salvaged:
             return [sentence.status for sentence in overlay.passage(segment)]
         return self._drafted[slice(*self._draft.segment_offsets[segment : segment + 2])]
 
@@ -54,20 +54,26 @@ class Queues:
         total = len(self._draft) - sum(self._sizes[segment] for segment in special) + counts.total()
         return Tally(counts[ACCEPTED], counts[SKIPPED], total)
 
-    def most_useful(self, leaving: Place | None) -> Place | None:
+    def most_useful(self) -> Place | None:
         """The active learner's best sentence that is neither accepted nor skipped, nor spelled like one that is."""
-        for _ in range(2):
-            while self._plan and self._open(self._plan[0], None) is None:
-                del self._plan[0]
-            if found := next(filter(None, (self._open(planned, leaving) for planned in self._plan)), None):
-                return found
-            self._plan = places_of(self._draft, most_useful(self._draft, _PLANNED, done=self._done()))
-        return None
+        if self._planned is None or self._open(self._planned) is None:
+            self.plan(None)
+        return self._planned and self._open(self._planned)
+
+    def plan(self, after: Place | None) -> None:
+        """Choose the sentence that should follow this one, which can be done while the person works on it."""
+        done, self._planned = self._done(), None
+        if after and after.sentence < self._sizes[after.segment]:
+            done[self._draft.segment_offsets[after.segment] + after.sentence] = True
+        while self._planned is None and len(best := most_useful(self._draft, 1, doubts=self._doubts, done=done)):
+            (place,), done[best] = places_of(self._draft, best), True
+            self._planned = place if self._open(place) else None
 
     def unfinished(self, leaving: Place | None) -> Place | None:
         """The next open sentence in the text, going round at its end."""
         walks = (self.walk(leaving, 1), self.walk(None, 1))
-        return next((at for walk in walks for at in walk if at != leaving and self._status(at) is None), None)
+        places = (at for walk in walks for at in walk if at != leaving)
+        return next((at for at in places if self.statuses(at.segment, exact=True)[at.sentence] is None), None)
 
     def skipped(self) -> list[Place]:
         segments = sorted(self._special())
@@ -76,34 +82,22 @@ class Queues:
     def walk(self, place: Place | None, step: int) -> Iterator[Place]:
         """All sentences after this one, or with a step of -1 before it."""
         for segment in range(place.segment if place else 0, len(self._sizes) if step > 0 else -1, step):
-            size = len(self._overlay.passage(segment) if self._is_stored(segment) else self.statuses(segment))
-            for other in (Place(segment, number) for number in range(size)[::step]):
+            for other in (Place(segment, number) for number in range(len(self.statuses(segment, exact=True)))[::step]):
                 if place is None or (other > place if step > 0 else other < place):
                     yield other
-
-    def _is_stored(self, segment: int) -> bool:
-        """Whether the segment's stored sentences are those of an earlier transfer, and so may be split otherwise."""
-        version = self._overlay.placed.get(segment)
-        return version is not None and version.basis.original != self._overlay.basis.original
-
-    def _status(self, place: Place) -> str | None:
-        if self._is_stored(place.segment):
-            return self._overlay.passage(place.segment)[place.sentence].status
-        return self.statuses(place.segment)[place.sentence]
 
     def _special(self) -> set[int]:
         """The segments that are not just as many open sentences as the draft has."""
         overlay = self._overlay
         return {*self._marked, *overlay.salvaged, *(one for start in overlay.placed for one in overlay.extent(start))}
 
-    def _open(self, planned: Place, leaving: Place | None) -> Place | None:
+    def _open(self, planned: Place) -> Place | None:
         """The planned sentence if it is open. Where sentences have been split or merged, any open one beside it."""
-        statuses = [sentence.status for sentence in self._overlay.passage(planned.segment)]
+        statuses = self.statuses(planned.segment, exact=True)
         numbers = [planned.sentence] if len(statuses) == self._sizes[planned.segment] else range(len(statuses))
-        places = (Place(planned.segment, number) for number in numbers if statuses[number] is None)
-        return next((place for place in places if place != leaving), None)
+        return next((Place(planned.segment, number) for number in numbers if statuses[number] is None), None)
 
-    def _done(self) -> Ints:
+    def _done(self) -> Bools:
         done = np.zeros(len(self._draft), bool)
         for segment in self._special():
             own = [status is not None for status in self.statuses(segment)]
