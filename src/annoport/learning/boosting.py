@@ -58,11 +58,11 @@ def _boost(
                 change[label], mass[example, label] = after - mass[example, label], after
             own_change, change[own] = change[own], 0.0
             for entry in range(offsets[example], offsets[example + 1]):
-                feature = np.uint32(features[entry])
+                touched = np.uint32(features[entry])
                 for label in range(size):
-                    wrong[feature, label] += change[label]
-                right[feature, own] += own_change
-                gains[feature] = -1  # To be computed again.
+                    wrong[touched, label] += change[label]
+                right[touched, own] += own_change
+                gains[touched] = -1  # To be computed again.
         for feature in range(feature_count):
             if gains[feature] < 0:
                 gain = 0.0

@@ -144,6 +144,6 @@ def _sum_weights(table: SparseWeights, problems: Ints, keys: Ints, sums: Floats)
         for slot in range(keys.shape[1]):
             feature = find_key(table.keys, start, stop, keys[query, slot])
             if feature >= 0:
-                add_weights(table, feature, np.float32(1), 0, scores)
+                add_weights(table, feature, 1.0, 0, scores)
         for column in range(sums.shape[1]):
             sums[query, column] = scores[column]

@@ -30,7 +30,8 @@ class Transformations:
         templates = [f"label {template}" for template in templates]
         labels, passes = initial, []
         # Early passes take only strong rules, so that weak ones are not spent on what a neighbour's change would mend.
-        for least in np.geomspace(max(np.count_nonzero(initial != gold) // 100, 2), 1, _PASSES).astype(int).tolist():
+        strongest = max(int(np.count_nonzero(initial != gold)) // 100, _LEAST_GAIN)
+        for least in np.geomspace(strongest, 1, _PASSES).astype(int).tolist():
             keys = _keys(items, labels, templates)
             if len(rules := _best_rules(keys, labels, gold, max(least, _LEAST_GAIN))):
                 passes.append(rules)

@@ -21,6 +21,7 @@ _MOST_CELLS = 30_000_000  # In one word's table of features by columns, while it
 _SHARD_EXAMPLES = 3000
 _IMPOSSIBLE = -1e4
 _STRAY_VOTES = 0.3
+_TELLING = 2.5  # A feature stays if one of its weights is this many times the smallest.
 
 
 class Settings(NamedTuple):
@@ -119,7 +120,7 @@ def _learn_word(
     boosted = train_boosting(examples, min(settings.rounds, len(senses)), settings.shrinkage, 1.0)
     fitted = train_maximum_entropy(examples, settings.epochs, settings.rate, random)
     # What neither discriminative voter has a use for would only fill the model file.
-    telling = (np.abs(boosted) + np.abs(fitted)).max(axis=1) >= settings.smallest * 2.5
+    telling = (np.abs(boosted) + np.abs(fitted)).max(axis=1) >= settings.smallest * _TELLING
     linear = np.hstack([boosted, train_naive_bayes(counts, settings.smoothing, settings.power), fitted])
     linear[BIAS + 1 :] *= np.abs(linear[BIAS + 1 :]) >= settings.smallest
     telling[BIAS] = True

@@ -24,8 +24,9 @@ from ..text import AlignedText, Source, Vocabulary
 from .expectations import Expectations
 from .hashing import places_in, run_hashes, scrambled
 
-_LONGEST = 4
-_FEWEST_EXAMPLES = 20
+_LONGEST = 3
+_FEWEST_EXAMPLES, _MOST_PHRASES = 20, 3000
+_MOST_PHRASE_EXAMPLES = 800
 _MOST_SENSES = 12  # And one more, for all other translations.
 _SETTINGS = Settings(
     fewest=3,
@@ -73,7 +74,7 @@ class Inventory:
     committee: Committee
 
     @classmethod
-    def train(cls, spans: Spans, contexts: Contexts, runtime: Runtime) -> "Inventory | None":
+    def train(cls, spans: Spans, contexts: Contexts, settings: Settings, runtime: Runtime) -> "Inventory | None":
         pairs, first, pair_of, counts = np.unique(
             _pair_hashes(spans), return_index=True, return_inverse=True, return_counts=True
         )
@@ -83,7 +84,9 @@ class Inventory:
         senses[order] = np.arange(len(pairs)) - offsets_of(sizes)[phrase_of[order]] + 1
         senses *= (senses <= _MOST_SENSES) & (counts > 1)
         sense_counts = 1 + np.bincount(phrase_of[senses > 0], minlength=len(phrases))
-        chosen = (np.bincount(phrase_of, counts) >= _FEWEST_EXAMPLES) & (sizes > 1) & (sense_counts > 1)
+        totals = np.bincount(phrase_of, counts) * (sizes > 1) * (sense_counts > 1)
+        chosen = totals >= _FEWEST_EXAMPLES
+        chosen[np.argsort(-totals, kind="stable")[_MOST_PHRASES:]] = False
         if not chosen.any():
             return None
         examples = np.flatnonzero(chosen[phrase_of][pair_of])
@@ -91,7 +94,7 @@ class Inventory:
         starts, stops, offsets = spans.starts[examples], spans.stops[examples], offsets_of(sense_counts[chosen])
         committee = Committee.train(
             lambda rows: contexts.features(starts[rows], stops[rows]),
-            *(words, labels, sense_counts[chosen], _SETTINGS, runtime),
+            *(words, labels, sense_counts[chosen], settings, runtime),
         )
         seen, word = np.bincount(offsets[words] + labels, minlength=offsets[-1]) + 0.5, owners(offsets)
         priors, listed = np.log(seen / np.bincount(word, seen)[word]), chosen[phrase_of] & (senses > 0)
@@ -99,8 +102,8 @@ class Inventory:
 
     @classmethod
     def restore(cls, state: State) -> "Inventory":
-        committee = Committee.from_state(state["committee"])
-        inventory, sizes = cls(**state | {"committee": committee}), committee.voters.senses
+        parts: State = state | {"committee": Committee.from_state(state["committee"])}
+        inventory, sizes = cls(**parts), parts["committee"].voters.senses
         require(len(inventory.phrases) == len(sizes) and len(inventory.pairs) == len(inventory.senses), "lists differ")
         require(are_offsets(inventory.prior_offsets, len(inventory.priors)), "the senses' priors do not fit")
         return inventory
@@ -147,7 +150,8 @@ class SenseAdviser:
         )
         translations = run_hashes(text.target.ids, target_starts, target_lengths)
         phrases = Spans(starts, starts + lengths, run_hashes(source.ids, starts, lengths), translations)
-        by_word, by_phrase = (Inventory.train(spans, contexts, runtime) for spans in (words, phrases))
+        by_word = Inventory.train(words, contexts, _SETTINGS, runtime)
+        by_phrase = Inventory.train(phrases, contexts, _SETTINGS._replace(most_examples=_MOST_PHRASE_EXAMPLES), runtime)
         return cls(vocabulary, _FEATURES, by_word, by_phrase, Expectations.train(text, runtime))
 
     @classmethod

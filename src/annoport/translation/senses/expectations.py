@@ -23,8 +23,8 @@ _FEWEST_OUTPUT = 5
 _MOST_WORDS, _MOST_PAIRS = 1000, 500
 _EPOCHS, _BATCH, _DROPOUT = 4, 128, 0.15
 _RATE, _OUTPUT_RATE = 0.025, 0.08
-_USUAL = -1.0  # Taken from every score, or they would favour short translations.
-_RARE = -1.5  # The log-probability of a word that is too rare to be an output.
+# The log-probability of a word too rare to be an output. Scores count from it, or they would favour short translations.
+_RARE = -1.5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -82,7 +82,7 @@ class Expectations:
         rows = _present(_ngrams(source), source.offsets, self.inputs)
         used = np.unique(rows.indices)
         odds = _activated(rows[:, used] @ self.hidden[used].astype(np.float32)) @ self.output
-        chances = np.column_stack([-np.logaddexp(0, -odds), np.full(len(odds), _RARE)]) - _USUAL
+        chances = np.column_stack([-np.logaddexp(0, -odds) - _RARE, np.zeros(len(odds))])
         option = owners(options.word_offsets)
         words, pairs = (
             chances[options.sentence[option], places_in(self.outputs, hashes)]
