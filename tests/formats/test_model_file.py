@@ -68,3 +68,19 @@ def test_a_newer_other_or_missing_model_is_named_as_such(path):
 def test_a_failed_check_is_reported_as_damage(path):
     with pytest.raises(InputError, match=r"damaged \(too few labels\)"):
         read_model(path, "annotation", 2, lambda state: require(len(state["labels"]) > 2, "too few labels"))
+
+
+def test_a_mapped_file_reads_the_same_and_is_never_written(path):
+    state = STATE | {"more": [np.array([True]), np.ones(3, np.float16), np.zeros((0, 2), np.uint8), np.arange(3)]}
+    write_model(path, "annotation", 2, state)
+    data, mapped = path.read_bytes(), read_model(path, "annotation", 2, lambda state: state, mapped=True)
+    np.testing.assert_equal(mapped, state)
+    assert [array.dtype for array in mapped["more"]] == [array.dtype for array in state["more"]]
+    mapped["more"][3][0] = 9
+    assert path.read_bytes() == data
+    for position in range(len(data)):
+        path.with_name(str(position)).write_bytes(
+            data[:position] + bytes([data[position] ^ 0x04]) + data[position + 1 :]
+        )
+        with pytest.raises(InputError):
+            read_model(path.with_name(str(position)), "annotation", 2, lambda state: state, mapped=True)

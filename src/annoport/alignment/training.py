@@ -28,7 +28,7 @@ class Pass(NamedTuple):
     classifier: Classifier | None = None  # Weighs the links, in place of the two directions' agreement.
 
 
-QUICK = [Pass(2, None, 0.003)] * 2 + [Pass(2, 3e-3, 0.03)] + [Pass(1, 3e-3, 0.03)] * 2
+QUICK = [Pass(2, None, 0.003)] * 4 + [Pass(1, 3e-3, 0.03)] * 2
 
 
 def plan(cells: int, classifier: Classifier | None) -> list[Pass]:

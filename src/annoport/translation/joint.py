@@ -18,11 +18,11 @@ from .text import START, AlignedText, Sentences
 from .windows import random_weights, ranks_of, window_rows
 
 HISTORY = 3
-_WIDTH = 96
+_WIDTH = 128
 _SHIFTS = range(-4, 5)
 _LEAST, _MOST_WORDS = 3, 6000
-_RIVALS, _STRANGERS = 3, 2
-_RATE, _DROPOUT = 0.05, 0.15
+_RIVALS, _STRANGERS = 3, 4
+_RATE, _DROPOUT = 0.04, 0.2
 _STEPS, _MOST_EPOCHS = 2_000_000, 8
 _BATCH = 2**16
 

@@ -1,6 +1,6 @@
 """A backed-off n-gram model as a trie, in which one node is a whole decoder state."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -60,7 +60,8 @@ class LanguageModel(NamedTuple):
 @kernel
 def advance(words: Ints, nodes: Ints, state: int, word: int) -> tuple[float, int]:
     """The score of a word in a state, and the next state. State 0 knows no history."""
-    score, found = 0.0, word + 1
+    score: Any = 0.0
+    found = word + 1
     while state:
         low, size = nodes[state, _FIRST_CHILD], nodes[state + 1, _FIRST_CHILD] - nodes[state, _FIRST_CHILD]
         while size > 1:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.arrays import Floats, Ints, offsets_of, owners, take_groups
+from ..runtime.arrays import Bools, Floats, Ints, offsets_of, owners, take_groups
 from .advice import COPY, MARKUP, TABLE, Adviser, Offer, Options
 from .clitics import JOIN
 from .extraction import ORIENTATIONS
@@ -15,12 +15,22 @@ from .text import Sentences, Source, Vocabulary
 # Monotone is the likeliest orientation of a phrase that has no counts of its own.
 USUAL_ORIENTATIONS = np.log(np.array([0.6, 0.1, 0.15, 0.15], np.float32))
 _LEAST_PROBABILITY = 1e-9
+_ORIGINS = (TABLE, COPY, MARKUP)
+_COPY, _MARKUP = _ORIGINS.index(COPY), _ORIGINS.index(MARKUP)
 
 
 class Scored(NamedTuple):
     options: Options
     features: Floats  # [options, `feature_names`]
     orientations: Floats
+
+
+class _Offered(NamedTuple):
+    start: int
+    length: int
+    origin: int
+    probability: float
+    words: list[int]
 
 
 class _Part(NamedTuple):
@@ -36,7 +46,7 @@ class _Part(NamedTuple):
 
 def feature_names(advisers: Mapping[str, Adviser]) -> list[str]:
     advised = [feature for adviser in advisers.values() for feature in adviser.features]
-    return [*SCORES, "words", *(f"{origin} options" for origin in (TABLE, COPY, MARKUP, *advisers)), *advised]
+    return [*SCORES, "words", *(f"{origin} options" for origin in (*_ORIGINS, *advisers)), *advised]
 
 
 def gather_options(
@@ -48,22 +58,8 @@ def gather_options(
     tokenize: Callable[[str], list[str]],
 ) -> Scored:
     """Every unit gets at least one option of its own, so a sentence can always be finished."""
-    known, origins, new_words = table.knows(source.ids), (TABLE, COPY, MARKUP, *advisers), dict[str, int]()
-
-    def number(word: str) -> int:
-        return vocabulary.index.get(word) or new_words.setdefault(word, len(vocabulary) + len(new_words))
-
-    offers_by_origin = {MARKUP: marked} | {name: adviser.offer(source, known) for name, adviser in advisers.items()}
-    offered, needy = [], ~known
-    for origin, offers in offers_by_origin.items():
-        for sentence, start, stop, text, probability in offers:
-            if words := list(map(number, tokenize(text))):
-                unit = int(source.offsets[sentence]) + start
-                offered.append((unit, stop - start, origins.index(origin), probability, words))
-                needy[unit] &= stop - start > 1
-    for unit in np.flatnonzero(needy).tolist():
-        offered.append((unit, 1, origins.index(COPY), 1.0, [number(_copied(source, unit))]))
-
+    origins = (*_ORIGINS, *advisers)
+    offered, new_words = _offered(source, table.knows(source.ids), vocabulary, advisers, marked, tokenize)
     starts, lengths, entries = table.matches(source)
     targets, link_offsets, links = table.targets(entries, lengths)
     scores, orientations = table.scores[entries], table.orientations[entries]
@@ -85,7 +81,7 @@ def gather_options(
         np.exp(scores[:, DIRECT]),
         word_offsets,
         part.targets.ids[words],
-        list(new_words),
+        new_words,
         link_offsets,
         part.links[items] + np.repeat(start, np.diff(link_offsets[word_offsets])),
     )
@@ -93,6 +89,30 @@ def gather_options(
     columns += [adviser.score(source, options) for adviser in advisers.values() if adviser.features]
     features = np.concatenate(columns, axis=1, dtype=np.float32)
     return Scored(options, features, part.orientations[order].astype(np.float32))
+
+
+def _offered(
+    source: Source,
+    known: Bools,
+    vocabulary: Vocabulary,
+    advisers: Mapping[str, Adviser],
+    marked: Sequence[Offer],
+    tokenize: Callable[[str], list[str]],
+) -> tuple[list[_Offered], list[str]]:
+    """The options from outside the table, and their words that the vocabulary lacks."""
+    new_words, offered, needy = dict[str, int](), [], ~known
+
+    def number(word: str) -> int:
+        return vocabulary.index.get(word) or new_words.setdefault(word, len(vocabulary) + len(new_words))
+
+    for origin, offers in enumerate([marked, *(own.offer(source, known) for own in advisers.values())], _MARKUP):
+        for sentence, start, stop, text, probability in offers:
+            if words := list(map(number, tokenize(text))):
+                unit = int(source.offsets[sentence]) + start
+                offered.append(_Offered(unit, stop - start, origin, probability, words))
+                needy[unit] &= stop - start > 1
+    offered += [_Offered(unit, 1, _COPY, 1, [number(_copied(source, unit))]) for unit in np.flatnonzero(needy).tolist()]
+    return offered, list(new_words)
 
 
 def _copied(source: Source, unit: int) -> str:
@@ -105,7 +125,7 @@ def _copied(source: Source, unit: int) -> str:
     return written[place : place + len(piece)] if place >= 0 else piece
 
 
-def _offered_part(offered: list[tuple[int, int, int, float, list[int]]]) -> _Part:
+def _offered_part(offered: list[_Offered]) -> _Part:
     starts, lengths, origins, probabilities, words = zip(*offered, strict=True)
     scores = np.zeros((len(offered), len(SCORES)), np.float32)
     scores[:, PROBABILITIES] = np.log(np.maximum(probabilities, _LEAST_PROBABILITY))[:, None]
@@ -122,7 +142,7 @@ def _offered_part(offered: list[tuple[int, int, int, float, list[int]]]) -> _Par
 def _joined(first: _Part, second: _Part) -> _Part:
     return _Part(
         *(
-            ours.followed_by(theirs) if isinstance(ours, Sentences) else np.concatenate([ours, theirs])  # type: ignore[arg-type,list-item]
+            ours.followed_by(theirs) if isinstance(ours, Sentences) else np.concatenate([ours, theirs])  # type: ignore[arg-type]
             for ours, theirs in zip(first, second, strict=True)
         )
     )

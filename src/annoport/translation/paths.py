@@ -24,27 +24,32 @@ def best_paths(states: Ints, values: Floats, final: int, spans: Ints, words: Int
     for path in range(len(paths)):
         if not queue or found == wanted:
             break
-        cost, earlier, branch, hypothesis = heapq.heappop(queue)
-        for step in range(branch):
-            paths[path, step] = paths[earlier, step]
-        step = branch
-        while hypothesis:
-            paths[path, step] = hypothesis
-            rival = states[hypothesis, RIVAL] if wanted > 1 and (step > branch or path == 0) else 0
-            while rival:
-                heapq.heappush(queue, (cost + values[hypothesis, SCORE] - values[rival, SCORE], path, step, rival))  # type: ignore[misc]
-                rival = states[rival, RIVAL]
-            hypothesis, step = states[hypothesis, PARENT], step + 1
-        spelling, other = 0, 0
-        for hypothesis in paths[path, :step]:
+        cost, earlier, branch, taken = heapq.heappop(queue)
+        for shared in range(branch):
+            paths[path, shared] = paths[earlier, shared]
+        paths[path, branch] = taken
+        spelling = 0
+        for step in range(size):
+            hypothesis = paths[path, step]
+            if not hypothesis:
+                break
             option = states[hypothesis, OPTION]
             for word in range(spans[option, LAST_WORD] - 1, spans[option, FIRST_WORD] - 1, -1):
                 spelling = (spelling + words[word] + 1) * _MIX
-        while other < found and spellings[other] != spelling:
-            other += 1
-        if other == found:
-            for step in range(size):
-                distinct[found, step] = paths[path, step]
+            if step >= branch:
+                paths[path, step + 1] = states[hypothesis, PARENT]
+            if wanted > 1 and (step > branch or path == 0):
+                rival = states[hypothesis, RIVAL]
+                while rival:
+                    loss = values[hypothesis, SCORE] - values[rival, SCORE]
+                    heapq.heappush(queue, (cost + loss, path, step, rival))  # type: ignore[misc]
+                    rival = states[rival, RIVAL]
+        is_new = True
+        for other in range(found):
+            is_new &= spellings[other] != spelling
+        if is_new:
+            for place in range(size):
+                distinct[found, place] = paths[path, place]
             spellings[found] = spelling
             found += 1
     return distinct[:found]

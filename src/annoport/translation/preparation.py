@@ -20,10 +20,9 @@ from .units import Splitter
 from .word_order import MAX_UNITS
 from .writing import Writing
 
-LEAST_TUNING = 50
 _HELD_OUT, _HELD_OUT_SHARE = 1000, 0.1
 _LENGTH_RATIO = 2.5
-_THRESHOLD = 0.4
+_THRESHOLD = 0.35
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,7 @@ class Prepared:
     held_out: Bools
     target_text: Sentences
     phrase_pairs: Sequence[PhrasePair]
+    language_model: Ngrams | None = None
 
 
 def prepare(material: Material, runtime: Runtime) -> Prepared:
@@ -80,7 +80,7 @@ def prepare(material: Material, runtime: Runtime) -> Prepared:
     weak = _links(ours.units, ours.offsets, pieces.take(slice(end)), theirs.offsets, runtime)
     text = AlignedText(ours, theirs, weak.above(_THRESHOLD), source_vocabulary, target_vocabulary)
     held_out = source_bounds[:-1] >= trained_words if material.dev else _chosen_for_tuning(ours, runtime)
-    return Prepared(reading, writing, text, weak, held_out, more, phrase_pairs)
+    return Prepared(reading, writing, text, weak, held_out, more, phrase_pairs, material.language_model)
 
 
 def _whole_pairs(text: ParallelText, runtime: Runtime) -> tuple[Corpus, Corpus]:

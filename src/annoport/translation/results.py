@@ -111,8 +111,9 @@ class Assembly:
         for draft in drafts:
             done = len(words)
             links.update((ours - first, theirs + done) for ours, theirs in draft.links)
-            for spelled, target, (start, stop), (low, high), *rest in draft.phrases:
-                phrases.append(Phrase(spelled, target, (start - first, stop - first), (low + done, high + done), *rest))
+            for spelled, target, (start, stop), (low, high), origin, probability in draft.phrases:
+                ranges = (start - first, stop - first), (low + done, high + done)
+                phrases.append(Phrase(spelled, target, *ranges, origin, probability))
             words += draft.words
             features += draft.features
         text = " ".join(words) if self.tokenized else self.writing.text(words)

@@ -9,7 +9,6 @@ import numpy as np
 
 from ..alignment.linksets import take_pairs
 from ..corpus import Column
-from ..formats.arpa import Ngrams
 from ..learning.word_classes import induce_classes
 from ..runtime import Runtime
 from ..runtime.arrays import Ints
@@ -19,13 +18,14 @@ from .estimation import estimate_table
 from .exchange import from_ngrams, from_phrase_pairs
 from .joint import JointModel
 from .kneser_ney import estimate_language_model
-from .preparation import LEAST_TUNING, Material, Prepared, prepare
+from .preparation import Material, Prepared, prepare
 from .text import RESERVED, AlignedText, Sentences
 from .translator import Translator
 from .tuning import ROUNDS, starting_weights, tune
 from .word_order import MAX_UNITS, OrderModel
 
 ORDER = 5
+_LEAST_TUNING = 50
 _CLASSES, _CLASS_ORDER = 100, 6
 
 
@@ -39,35 +39,19 @@ class Settings:
 
 def train_translator(material: Material, settings: Settings, runtime: Runtime) -> Translator:
     prepared = prepare(material, runtime)
-    text, held_out = prepared.text, prepared.held_out
-    tuning = np.flatnonzero(held_out & (text.source.lengths <= MAX_UNITS))
-    tuned = settings.rounds > 0 and len(tuning) >= LEAST_TUNING
-    if settings.rounds and not tuned:
-        runtime.progress.note(
-            f"Tuning needs {LEAST_TUNING} pairs but has {len(tuning)}, so the weights are the usual ones."
-        )
-    everything = np.arange(len(text))
-    learned = everything[~held_out] if tuned or not settings.fold_dev else everything
-    decoder = train_decoder(prepared, learned, material.language_model, settings, runtime)
-    weights = starting_weights(decoder)
-    if tuned:
-        dev = text.take(tuning)
-        weights = tune(decoder, dev.source, dev.target, prepared.writing.pieces, runtime, settings.rounds)
-        if settings.fold_dev:
-            jobs = _counting(prepared, everything, decoder.classes, material.language_model, settings.order)
-            decoder = replace(decoder, **_run(jobs, runtime, "Adding the tuning pairs"))
-    return Translator(prepared.reading, text.source_vocabulary, decoder, weights, prepared.writing)
+    return finish(prepared, train_decoder(prepared, settings, runtime), settings, runtime)
 
 
-def train_decoder(
-    prepared: Prepared, pairs: Ints, given: Ngrams | None, settings: Settings, runtime: Runtime
-) -> Decoder:
+def train_decoder(prepared: Prepared, settings: Settings, runtime: Runtime) -> Decoder:
+    """All the models. None sees the pairs that will be tuned on."""
+    apart = len(_tuning_pairs(prepared, settings)) or not settings.fold_dev
+    pairs = np.flatnonzero(~prepared.held_out) if apart else np.arange(len(prepared.text))
     text = prepared.text.take(pairs)
     classes = _word_classes(text, runtime)
-    jobs = {
-        "joint": partial(JointModel.train, text, classes, runtime),
+    jobs: dict[str, Callable[[], Any]] = {
         **{name: partial(train, text, runtime) for name, train in settings.advisers.items()},
-        **_counting(prepared, pairs, classes, given, settings.order),
+        **_counting(prepared, pairs, classes, settings.order),
+        "joint": partial(JointModel.train, text, classes, runtime),
         "order": partial(OrderModel.train, text, runtime),
     }
     parts = _run(jobs, runtime, "Learning phrases and language models")
@@ -75,11 +59,27 @@ def train_decoder(
     return Decoder(vocabulary=text.target_vocabulary, classes=classes, advisers=advisers, **parts)
 
 
-def _counting(
-    prepared: Prepared, pairs: Ints, classes: Ints, given: Ngrams | None, order: int
-) -> dict[str, Callable[[], Any]]:
+def finish(prepared: Prepared, decoder: Decoder, settings: Settings, runtime: Runtime) -> Translator:
+    """Tune the weights, and then count the tuning pairs too."""
+    text, weights = prepared.text, starting_weights(decoder)
+    if len(dev := text.take(_tuning_pairs(prepared, settings))):
+        weights = tune(decoder, dev.source, dev.target, prepared.writing.pieces, runtime, settings.rounds)
+        if settings.fold_dev:
+            jobs = _counting(prepared, np.arange(len(text)), decoder.classes, settings.order)
+            decoder = replace(decoder, **_run(jobs, runtime, "Adding the tuning pairs"))
+    elif settings.rounds:
+        runtime.progress.note(f"There are under {_LEAST_TUNING} pairs to tune on, so the weights are the usual ones.")
+    return Translator(prepared.reading, text.source_vocabulary, decoder, weights, prepared.writing)
+
+
+def _tuning_pairs(prepared: Prepared, settings: Settings) -> Ints:
+    pairs = np.flatnonzero(prepared.held_out & (prepared.text.source.lengths <= MAX_UNITS))
+    return pairs if settings.rounds > 0 and len(pairs) >= _LEAST_TUNING else pairs[:0]
+
+
+def _counting(prepared: Prepared, pairs: Ints, classes: Ints, order: int) -> dict[str, Callable[[], Any]]:
     """The jobs that make the models of counts."""
-    text, imported = prepared.text.take(pairs), prepared.phrase_pairs
+    text, imported, given = prepared.text.take(pairs), prepared.phrase_pairs, prepared.language_model
     source, target = text.source_vocabulary, text.target_vocabulary
     by_class = Sentences(classes[text.target.ids], text.target.offsets)
     return {

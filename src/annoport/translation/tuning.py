@@ -60,11 +60,10 @@ def tune(
     tokenize: Callable[[str], list[str]],
     runtime: Runtime,
     rounds: int = ROUNDS,
-    weights: Floats | None = None,
 ) -> Floats:
     """Decode, add the n-best lists to the earlier ones, and fit the weights to them all; `rounds` times."""
-    weights = starting_weights(decoder) if weights is None else weights
-    start, length = starting_weights(decoder), decoder.features.index("words")
+    start = weights = starting_weights(decoder)
+    length = decoder.features.index("words")
     scaled = np.isin(decoder.features, _SCALED_BY)
     scale, random = np.abs(start[scaled]).sum(), runtime.random("tuning")
     shards = shard_ranges(source.offsets, BATCH)

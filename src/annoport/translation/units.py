@@ -17,14 +17,15 @@ from ..corpus.column import fold
 from ..formats.model_file import State
 from .clitics import JOIN, Clitics
 
-_COMMON = 20
+_COMMON = 50
 _COMMON_HAN = 20
 _LONGEST_AFFIX, _SHORTEST_STEM, _SHORTEST_PART, _LONGEST_WORD = 3, 3, 4, 40
-_AFFIX_SHARE, _AFFIX_RATE = 0.004, 0.3
+_AFFIX_SHARE, _AFFIX_RATE = 0.004, 0.15
 _HAN = regex.compile(r"\p{Han}")
 _HAN_PIECES = regex.compile(r"\p{Han}|\P{Han}+")
 _ABJAD = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 _OPTIONAL_MARKS = regex.compile(r"[\p{Mn}ـ]")
+_MARKED_WORD = regex.compile(r"[\p{L}\p{M}]+")
 _HYPHEN = regex.compile(r"(?<=\w)([-‐‑])(?=\w)")
 _converter = cache(OpenCC)
 
@@ -63,9 +64,8 @@ class Splitter:
         splitter = cls(clitics, dict(counts), families, prefixes, suffixes)
         for word in sorted(plain):
             stems = {stem for _, stem, _ in splitter._peeled(word)}
-            for stem in sorted(
-                stems.union([word], (inner for stem in stems for _, inner, _ in splitter._peeled(stem)))
-            ):
+            stems |= {inner for outer in stems for _, inner, _ in splitter._peeled(outer)}
+            for stem in sorted(stems | {word}):
                 families[stem] += counts[word]
         return splitter
 
@@ -117,9 +117,6 @@ class Splitter:
 
 def _is_plain(word: str) -> bool:
     return (word.isalpha() or _MARKED_WORD.fullmatch(word) is not None) and not _HAN.search(word)
-
-
-_MARKED_WORD = regex.compile(r"[\p{L}\p{M}]+")
 
 
 def _productive_endings(words: set[str]) -> list[str]:

@@ -104,6 +104,8 @@ def _is_wordlike(word: str) -> bool:
 def _default_sides(word: str) -> int:
     if word == '"':
         return _PAIRED
+    if unicodedata.east_asian_width(word[0]) in "FW" and unicodedata.category(word[0])[0] == "P":
+        return _BOTH
     if _CLOSING.fullmatch(word):
         return _LEFT
     return _RIGHT if len(word) == 1 and (unicodedata.category(word) in ("Ps", "Pi") or word in "¿¡") else _FREE
@@ -125,6 +127,10 @@ def _spacing(text: Corpus) -> dict[str, int]:
     spacing = {}
     for code in np.flatnonzero(seen_left + seen_right).tolist():
         if not _is_wordlike(mark := form.table[code]):
+            usual = _default_sides(mark)
+            shares = np.where(
+                [seen_left[code], seen_right[code]], [left[code], right[code]], [usual & _LEFT, usual & _RIGHT]
+            )
             paired = mark in "\"'" and 0.1 < (left[code] + right[code]) / 2 < 0.9
-            spacing[mark] = _PAIRED if paired else _LEFT * int(left[code] > 0.5) + _RIGHT * int(right[code] > 0.5)
+            spacing[mark] = _PAIRED if paired else _LEFT * int(shares[0] > 0.5) + _RIGHT * int(shares[1] > 0.5)
     return spacing
