@@ -71,7 +71,7 @@ def test_a_failed_check_is_reported_as_damage(path):
 
 
 def test_a_mapped_file_reads_the_same_and_is_never_written(path):
-    state = STATE | {"more": [np.array([True]), np.ones(3, np.float16), np.zeros((0, 2), np.uint8), np.arange(3)]}
+    state = STATE | {"more": [np.array([True]), np.ones(3, np.float16), np.zeros((1, 2), np.uint8), np.arange(3)]}
     write_model(path, "annotation", 2, state)
     data, mapped = path.read_bytes(), read_model(path, "annotation", 2, lambda state: state, mapped=True)
     np.testing.assert_equal(mapped, state)

@@ -39,8 +39,8 @@ def train(
         tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="Text to tune on. [default: pairs held out]")
     ] = None,
     target_text: Annotated[list[str] | None, Option(metavar="FILE", help="More text for the language model.")] = None,
-    senses: Annotated[bool, Option(help="Choose among translations with word sense classifiers.")] = False,
-    names: Annotated[bool, Option(help="Translate names, numbers and unknown words.")] = False,
+    senses: Annotated[bool, Option(help="Choose among translations with word sense classifiers.")] = True,
+    names: Annotated[bool, Option(help="Translate names, numbers and unknown words.")] = True,
     gazetteer: Annotated[
         list[str] | None, Option(metavar="FILE", help="Names: name TAB translation or _ [TAB type].")
     ] = None,
@@ -107,7 +107,7 @@ def translate(
     links: Annotated[bool, Option("--links", help="Add word links, and the words that they count.")] = False,
     trace: Annotated[bool, Option("--trace", help="List the phrases used under each translation.")] = False,
     as_json: Annotated[bool, Option("--json", help="Print all of that, as a JSON object for each line.")] = False,
-    beam: Annotated[int, Option(metavar="N", help="Hypotheses to keep at each step.")] = 30,
+    beam: Annotated[int, Option(metavar="N", help="Hypotheses to keep at each step.")] = 50,
     distortion_limit: Annotated[int, Option(metavar="N", help="How far to reorder; 0 keeps the order.")] = 12,
     format: Format = None,
     encoding: Encoding = "utf-8",

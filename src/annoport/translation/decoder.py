@@ -1,5 +1,6 @@
 """The models that score a translation, and the search for the best ones in a batch of sentences."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -32,14 +33,16 @@ from .table import PhraseTable
 from .text import END, START, UNSEEN, Sentences, Source, Vocabulary
 from .word_order import OrderModel
 
-BEAM, DISTORTION_LIMIT = 30, 12
+BEAM, DISTORTION_LIMIT = 50, 12
 BATCH = 2000  # Units.
 _POPS_PER_KEPT = 5
-_MARGIN = 4.0
+_MARGIN = 4.5
 
 
-def limits_of(beam: int = BEAM, distortion: int = DISTORTION_LIMIT) -> Limits:
-    return Limits(beam, _POPS_PER_KEPT * beam, _MARGIN * (beam / BEAM) ** 0.25, distortion)
+def limits_of(beam: int = BEAM, distortion: int = DISTORTION_LIMIT, wanted: int = 1) -> Limits:
+    """A list of `wanted` translations needs hypotheses that fall further behind."""
+    margin = _MARGIN * (beam / BEAM) ** 0.25 * (1 + math.log(wanted))
+    return Limits(beam, _POPS_PER_KEPT * beam, margin, distortion)
 
 
 class Batch(NamedTuple):

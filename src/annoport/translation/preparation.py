@@ -11,11 +11,11 @@ from ..corpus import Column, Corpus, Links, ParallelText
 from ..formats.arpa import Ngrams
 from ..formats.phrase_table import PhrasePair
 from ..runtime import AnnoportError, Runtime
-from ..runtime.arrays import Bools, Ints, owners, take_groups
+from ..runtime.arrays import Bools, Ints, offsets_of, owners, take_groups
 from .clitics import Clitics
 from .exchange import split_sources
-from .reading import Reading
-from .text import RESERVED, AlignedText, Sentences, Vocabulary
+from .reading import Reading, spoken_units
+from .text import RESERVED, AlignedText, Sentences, Source, Vocabulary
 from .units import Splitter
 from .word_order import MAX_UNITS
 from .writing import Writing
@@ -78,6 +78,8 @@ def prepare(material: Material, runtime: Runtime) -> Prepared:
     more = Sentences(ids[end:], offsets[everything.sentence_offsets[len(target) :]] - end)
 
     weak = _links(ours.units, ours.offsets, pieces.take(slice(end)), theirs.offsets, runtime)
+    if material.speech:  # Only now, since the target's punctuation would else draw the links of real words.
+        ours, weak = _as_spoken(ours, weak)
     text = AlignedText(ours, theirs, weak.above(_THRESHOLD), source_vocabulary, target_vocabulary)
     held_out = source_bounds[:-1] >= trained_words if material.dev else _chosen_for_tuning(ours, runtime)
     return Prepared(reading, writing, text, weak, held_out, more, phrase_pairs, material.language_model)
@@ -116,6 +118,13 @@ def _links(ours: Column, our_offsets: Ints, theirs: Column, their_offsets: Ints,
     pairs = np.arange(len(our_offsets) - 1)
     text = ParallelText(Corpus.of_forms(ours, our_offsets), Corpus.of_forms(theirs, their_offsets), pairs, pairs)
     return Aligner.train(text, runtime, quick=True).apply(text, runtime)
+
+
+def _as_spoken(source: Source, links: Links) -> tuple[Source, Links]:
+    spoken = spoken_units(source)
+    starts, before = source.offsets[links.pair_of_link()], offsets_of(spoken)
+    places = (before[starts + links.source] - before[starts]).astype(np.int32)
+    return source.keep(spoken), replace(links, source=places).keep(spoken[starts + links.source])
 
 
 def _chosen_for_tuning(source: Sentences, runtime: Runtime) -> Bools:

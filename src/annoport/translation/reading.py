@@ -32,24 +32,18 @@ class Reading:
     def split(self, word: str) -> list[str]:
         return self.splitter.split(word) if self.splitter else [normalized(word)]
 
-    def source(
-        self, text: Corpus, bounds: Ints, vocabulary: Vocabulary | None = None, marked: Bools | None = None
-    ) -> tuple[Source, Vocabulary]:
-        """The units of the sentences that `bounds` gives in words. With no vocabulary, one is made.
-
-        Words that are `marked` stay even if they are punctuation.
-        """
+    def source(self, text: Corpus, bounds: Ints, vocabulary: Vocabulary | None = None) -> tuple[Source, Vocabulary]:
+        """The units of the sentences that `bounds` gives in words. With no vocabulary, one is made."""
         units, offsets = split_column(text.form, self.split)
-        word_of, bounds = owners(offsets), offsets[bounds]
-        if self.speech:
-            spoken = character_kinds(text.form)[word_of] != PUNCTUATION
-            if marked is not None:
-                spoken |= marked[word_of]
-            # A sentence of nothing but punctuation keeps it, so that it does not vanish.
-            spoken |= np.repeat(np.diff(offsets_of(spoken)[bounds]) == 0, np.diff(bounds))
-            units, word_of, bounds = units.take(spoken), word_of[spoken], offsets_of(spoken)[bounds]
         vocabulary = vocabulary or Vocabulary.of(units.table)
-        return Source(vocabulary.ids(units), bounds, units, word_of, text.form, space_after(text)), vocabulary
+        source = Source(vocabulary.ids(units), offsets[bounds], units, owners(offsets), text.form, space_after(text))
+        return source, vocabulary
+
+
+def spoken_units(source: Source) -> Bools:
+    """All but punctuation. A sentence of nothing else keeps it, so that it does not vanish."""
+    spoken = character_kinds(source.words)[source.word_of] != PUNCTUATION
+    return spoken | np.repeat(np.diff(offsets_of(spoken)[source.offsets]) == 0, source.lengths)
 
 
 def cut_long_sentences(source: Source, held: Bools) -> Ints:

@@ -90,7 +90,12 @@ class Source(Sentences):
     spaced: Bools  # For each of `words`, whether a space follows.
 
     def take(self, sentences: Ints) -> "Source":
-        items, offsets = take_groups(self.offsets, sentences)
+        return self._of_units(*take_groups(self.offsets, sentences))
+
+    def keep(self, units: Bools) -> "Source":
+        return self._of_units(np.flatnonzero(units), offsets_of(units)[self.offsets])
+
+    def _of_units(self, items: Ints, offsets: Ints) -> "Source":
         return replace(
             self, ids=self.ids[items], offsets=offsets, units=self.units.take(items), word_of=self.word_of[items]
         )

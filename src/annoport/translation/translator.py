@@ -14,7 +14,7 @@ from ..runtime.arrays import Bools, Floats
 from .advice import Adviser, Offer
 from .decoder import BATCH, BEAM, DISTORTION_LIMIT, Decoder, limits_of
 from .markup import Mark
-from .reading import Reading, cut_long_sentences
+from .reading import Reading, cut_long_sentences, spoken_units
 from .results import Assembly, Draft, Translation, drafts_of
 from .text import Source, Vocabulary
 from .word_order import MAX_UNITS
@@ -52,7 +52,7 @@ class Translator:
             if not least <= value <= most:
                 raise AnnoportError(f"{name} must be from {least} to {most}, not {value}")
         source, opens, offers = self._pieces(text, marks)
-        closes, limits = np.roll(opens, -1), limits_of(beam, distortion_limit)
+        closes, limits = np.roll(opens, -1), limits_of(beam, distortion_limit, nbest)
         offered_in = [offer.sentence for offer in offers]
 
         def work(shard: tuple[int, int]) -> list[list[Draft]]:
@@ -106,7 +106,9 @@ class Translator:
         for mark in marks:
             marked[mark.start : mark.stop] = inside[mark.start + 1 : mark.stop] = True
         bounds = text.sentence_offsets[~inside[text.sentence_offsets]]
-        source = self.reading.source(text, bounds, self.vocabulary, marked)[0]
+        source = self.reading.source(text, bounds, self.vocabulary)[0]
+        if self.reading.speech:
+            source = source.keep(spoken_units(source) | marked[source.word_of])
         spans = [np.searchsorted(source.word_of, (mark.start, mark.stop)).tolist() for mark in marks]
         held = np.zeros(len(source.ids), bool)
         for start, stop in spans:

@@ -32,8 +32,8 @@ STARTING_WEIGHTS = {
     "copy options": -5.0,
     "markup options": 0.0,
 }
-_CANDIDATES = 100
-_EPOCHS, _LARGEST_STEP = 10, 0.0005
+_BEAM, _CANDIDATES = 30, 100
+_EPOCHS, _LARGEST_STEP = 10, 0.001
 _LENGTH_SHIFTS = np.linspace(-0.6, 0.6, 25, dtype=np.float32)
 _CONFIDENCE = 4.0  # MIRA works at about this multiple of our scale.
 # The beam's margin is in units of score, so the weights are kept at one scale, measured on these.
@@ -75,7 +75,7 @@ def tune(
 
     def candidates(job: tuple[tuple[int, int], Batch]) -> _Candidates:
         (first, _), batch = job
-        found = decoder.decode(batch, weights, limits_of(), _CANDIDATES)
+        found = decoder.decode(batch, weights, limits_of(_BEAM), _CANDIDATES)
         new = np.array([folded.get(word.lower(), -1) for word in batch.scored.options.new_words], np.int32)
         words, sentences = found.words(batch), owners(found.offsets) + first
         counts = bleu_counts(np.append(lower, new)[words.ids], words.offsets, sentences, wanted, references.offsets)
