@@ -14,7 +14,7 @@ def test_translations_and_types_are_optional(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("Roma,Rome", "line 1: expected a name"), ("Roma\tLOC", "where the translation belongs"), ("\n", "no names")],
+    [("Roma,Rome", "line 1: expected a name"), ("Roma\tLOC", "wrong column"), ("\n", "no names")],
 )
 def test_bad_lists_are_refused(tmp_path, text, message):
     (tmp_path / "names.tsv").write_text(text)

@@ -35,8 +35,8 @@ def read_gazetteer(path: PathLike, encoding: str = "utf-8") -> list[Name]:
         if len(cells) not in (2, 3) or not cells[0]:
             raise InputError(display_name(path), f"expected {_LAYOUT}, but found {excerpt(line)}", number)
         source, target, kind = ("" if cell == UNKNOWN else " ".join(cell.split()) for cell in [*cells, ""][:3])
-        if not kind and target in ("PER", "LOC", "ORG"):
-            problem = f"{target} stands where the translation belongs; write {_LAYOUT}"
+        if kind not in _TYPES.values() and not {source, target}.isdisjoint(_TYPES.values()):
+            problem = f"a type stands in the wrong column of {excerpt(line)}; write {_LAYOUT}"
             raise InputError(display_name(path), problem, number)
         names.append(Name(source, target, name_type(kind) or UNTYPED))
     if not names:

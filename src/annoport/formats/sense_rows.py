@@ -7,11 +7,10 @@ from typing import NamedTuple
 from ..corpus import UNKNOWN
 from ..runtime import InputError
 from ..runtime.errors import excerpt
+from .tables import unquoted
 
 _LAYOUT = "a lemma, a sense or _, a word index and the tokens, with tabs between them"
 _INDEX = re.compile(r"(\d{1,9})(?:[.,]0+)?")
-# A spreadsheet's quotes touch the text. A quotation mark that is a token has a space after it.
-_QUOTED = re.compile(r'"(?! )(?:[^"]|"")*+"')
 
 
 class SenseRow(NamedTuple):
@@ -24,7 +23,8 @@ class SenseRow(NamedTuple):
 
 def cells_of(line: str) -> list[str]:
     cells = (cell.strip() for cell in line.rstrip().split("\t"))
-    return [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
+    # A spreadsheet's quotes touch the text. Quotation marks that are tokens stand apart.
+    return [cell if cell.startswith('" ') and cell.endswith(' "') else unquoted(cell) for cell in cells]
 
 
 def parse(lines: Iterable[str], name: str) -> list[SenseRow]:
