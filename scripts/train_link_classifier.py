@@ -10,6 +10,7 @@ import argparse
 import random
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,9 +21,10 @@ import torch
 from annoport.alignment.aligner import bitext_of
 from annoport.alignment.candidates import CELL_FEATURES, WORD_FEATURES, find_candidates
 from annoport.alignment.classifier import KIND, SENDERS, SHIPPED, VERSION, Classifier
+from annoport.alignment.comparison import Gauge
 from annoport.alignment.guidance import Segments
 from annoport.alignment.lattice import fill_lattice
-from annoport.alignment.training import Pass, distinct_pieces, estimate, plan
+from annoport.alignment.training import Pass, distinct_pieces, estimate, plan, with_similarities
 from annoport.alignment.vocabulary import Vocabulary
 from annoport.corpus import Corpus
 from annoport.formats import pharaoh
@@ -39,6 +41,7 @@ class Row(NamedTuple):
     source: list[str]
     target: list[str]
     gold: set[tuple[int, int]] | None
+    vectors: tuple[np.ndarray, np.ndarray] | None = None  # An encoder's, for the source's words and the target's.
 
 
 def read_rows(path: Path) -> list[Row]:
@@ -68,8 +71,23 @@ def with_suffixes(rows: list[Row], rng: random.Random) -> list[Row]:
                 words.append(word + suffix)
                 suffix = ""
             places.append(len(words) - (not suffix))
-        glued.append(Row(row.source, words, row.gold and {(i, places[j]) for i, j in row.gold}))
+        vectors = row.vectors and (row.vectors[0], mean_by_place(row.vectors[1], np.array(places)))
+        glued.append(Row(row.source, words, row.gold and {(i, places[j]) for i, j in row.gold}, vectors))
     return glued
+
+
+def mean_by_place(vectors: np.ndarray, places: np.ndarray) -> np.ndarray:
+    starts = np.flatnonzero(np.diff(places, prepend=-1))
+    return np.add.reduceat(vectors, starts) / np.bincount(places).astype(np.float16)[:, None, None]
+
+
+def mismatched(row: Row, rows: list[Row], rng: random.Random) -> Row:
+    other = rng.choice([one for one in rows if one.vectors] if row.vectors else rows)
+    return Row(row.source, other.target, row.gold and set(), row.vectors and (row.vectors[0], other.vectors[1]))
+
+
+def swapped(row: Row) -> Row:
+    return Row(row.target, row.source, row.gold and {(j, i) for i, j in row.gold}, row.vectors and row.vectors[::-1])
 
 
 def variants(rows: list[Row], rng: random.Random) -> Iterator[list[Row]]:
@@ -83,26 +101,31 @@ def variants(rows: list[Row], rng: random.Random) -> Iterator[list[Row]]:
         if number >= 4:
             labelled = [row for row in text if row.gold is not None]
             text = rng.sample(labelled, min(300 if number in (5, 6) else 700, len(labelled)))
-        text = [
-            Row(row.source, rng.choice(rows).target, row.gold and set()) if rng.random() < 0.03 else row for row in text
-        ]
-        if number & 1:
-            text = [Row(row.target, row.source, row.gold and {(j, i) for i, j in row.gold}) for row in text]
-        yield text
+        text = [mismatched(row, rows, rng) if rng.random() < 0.03 else row for row in text]
+        yield list(map(swapped, text)) if number & 1 else text
 
 
-def examples(rows: list[Row], passes: list[Pass], least: float, rng: random.Random) -> Iterator[list[torch.Tensor]]:
-    """Train an aligner on the rows, and give the labelled rows' candidates in batches."""
+def examples(
+    rows: list[Row], passes: list[Pass], least: float, rng: random.Random, gauge: Gauge | None = None
+) -> Iterator[list[torch.Tensor]]:
+    """Train an aligner on the rows, and give the labelled rows' candidates in batches.
+
+    With a gauge, the rows that have vectors must come first.
+    """
     sides = [Segments.of(Corpus.of_words([row[side] for row in rows])) for side in (0, 1)]
     source, target = (Vocabulary.of_text(*side) for side in sides)
     bitext, runtime = bitext_of((source, target), sides, None), Runtime(1)
+    if gauge:
+        bitext = replace(bitext, similarities=gauge.similarities(bitext, (row.vectors for row in rows if row.vectors)))
     pieces = distinct_pieces(bitext, runtime)
     statistics = estimate(bitext, pieces, passes, (source.unit_count, target.unit_count), runtime)
     labelled = [piece for piece in pieces.tolist() if rows[bitext.pair[piece]].gold is not None]
     rng.shuffle(labelled)
     for shard in np.array_split(np.array(labelled), len(labelled) // PAIRS_PER_STEP):
+        shard = np.sort(shard) if gauge else shard
         lattice = fill_lattice(bitext.batch(shard), statistics, passes[-1].beam)
         found = find_candidates(lattice, statistics, least)
+        found = with_similarities(found, lattice) if gauge else found
         links = bitext.in_pairs(shard, lattice.links_at(found.cells, found.cells))
         right = [link in rows[pair].gold for pair, own in zip(bitext.pair[shard], links, strict=True) for link in own]
         words, neighbours = found.words % (len(found.word_features) + 1), found.neighbours % (len(right) + 1)
@@ -118,9 +141,9 @@ def all_examples(texts: list[list[Row]], passes: list[Pass], least: float, seed:
 class Network(torch.nn.Module):
     """The same function as `Classifier`, with gradients."""
 
-    def __init__(self, width: int, word_width: int, message_width: int, updates: int) -> None:
+    def __init__(self, width: int, word_width: int, message_width: int, updates: int, more: int = 0) -> None:
         super().__init__()
-        shapes = [(WORD_FEATURES, word_width), (CELL_FEATURES + 6 * word_width, width)]
+        shapes = [(WORD_FEATURES, word_width), (CELL_FEATURES + more + 6 * word_width, width)]
         shapes += [(width + SENDERS * message_width, width)] * updates + [(width, 1)]
         self.layers = torch.nn.ModuleList(torch.nn.Linear(*shape) for shape in shapes)
         self.message_width = message_width
@@ -139,9 +162,9 @@ class Network(torch.nn.Module):
             state = state + layer(torch.cat([state, gathered(messages, neighbours), gathered(pooled, words)], 1)).relu()
         return last(state)[:, 0]
 
-    def fit(self, batches: list[list[torch.Tensor]], steps: int, least: float) -> Classifier:
+    def fit(self, batches: list[list[torch.Tensor]], steps: int, least: float, rate: float = 5e-3) -> Classifier:
         optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.05, fused=True)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 5e-3, total_steps=steps, pct_start=0.1)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, rate, total_steps=steps, pct_start=0.1)
         for *inputs, right in random.Random(0).choices(batches, k=steps):
             loss = torch.nn.functional.binary_cross_entropy_with_logits(self(*inputs), right, reduction="sum")
             optimizer.zero_grad()

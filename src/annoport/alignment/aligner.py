@@ -5,12 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..corpus import Links, ParallelText
+from ..corpus import Corpus, Links, ParallelText
 from ..formats.model_file import State, read_model, write_model
+from ..neural.encoder import Encoder
 from ..runtime import PathLike, Runtime
 from ..runtime.arrays import Ints
 from .bitext import Bitext, Side
-from .classifier import Classifier, shipped_classifier
+from .classifier import Classifier, encoder_classifier, shipped_classifier
+from .comparison import Comparison
 from .guidance import Guidance, Segments, check_links_fit, paired_words, training_text
 from .lattice import fill_lattice
 from .linksets import accumulated, merged, pair_scores, take_pairs, without_links
@@ -34,6 +36,7 @@ class Aligner:
     statistics: Statistics
     classifier: Classifier
     beam: float
+    comparison: Comparison | None = None
 
     @classmethod
     def train(
@@ -44,22 +47,26 @@ class Aligner:
         *,
         thorough: bool = False,
         quick: bool = False,
+        encoder: Encoder | None = None,
     ) -> "Aligner":
         """Learn from a text. If `thorough`, a large text gets the care that a small one always does.
 
-        If `quick`, even a small text gets only a few light passes.
+        If `quick`, even a small text gets only a few light passes. An `encoder` is used as far as it proves to know
+        the languages.
         """
         runtime = runtime or Runtime()
         *sides, known = training_text(text, guidance or Guidance())
         source, target = (Vocabulary.of_text(*side) for side in sides)
-        bitext = bitext_of((source, target), sides, known)
+        comparison = Comparison.learn(text, encoder, runtime) if encoder else None
+        bitext = _compared(bitext_of((source, target), sides, known), text, comparison, runtime)
         pieces = distinct_pieces(bitext, runtime)
         cells = int(bitext.cells(pieces).sum())
-        careful = thorough or (cells <= SMALL and not quick)
+        careful = thorough or comparison is not None or (cells <= SMALL and not quick)
         classifier = shipped_classifier("deep" if careful or (cells <= LARGE and not quick) else "light")
         passes = QUICK if quick and cells <= 2 * SMALL else plan(cells, classifier if careful else None)
         statistics = estimate(bitext, pieces, passes, (source.unit_count, target.unit_count), runtime)
-        return cls(source, target, statistics, classifier, min(passes[-1].beam or 1, _WIDEST_BEAM))
+        beam = min(passes[-1].beam or 1, _WIDEST_BEAM)
+        return cls(source, target, statistics, encoder_classifier() if comparison else classifier, beam, comparison)
 
     def apply(self, text: ParallelText, runtime: Runtime | None = None, known_links: Links | None = None) -> Links:
         """Every link with a probability of at least 0.02, with an entry for each pair."""
@@ -71,13 +78,15 @@ class Aligner:
         """As `apply`, for a run of pairs at a time."""
         if known_links is not None:
             check_links_fit(known_links, text)
+        runtime = runtime or Runtime()
         bitext = bitext_of((self.source, self.target), paired_words(text), known_links)
+        bitext = _compared(bitext, text, self.comparison, runtime)
 
         def link(run: tuple[int, int]) -> Links:
             links = self._links(bitext, *run)
             return links if known_links is None else merged(links, take_pairs(known_links, np.arange(*run)).above(1))
 
-        return (runtime or Runtime()).map(link, bitext.runs(), "Aligning")
+        return runtime.map(link, bitext.runs(), "Aligning")
 
     def align_pair(
         self, source: str | Sequence[str], target: str | Sequence[str], threshold: float = THRESHOLD
@@ -93,21 +102,27 @@ class Aligner:
             )
             for vocabulary, side in zip((self.source, self.target), words, strict=True)
         ]
-        links = self._links(Bitext.of(sides[0], sides[1]), 0, 1)
+        bitext = Bitext.of(sides[0], sides[1])
+        if self.comparison:
+            only = np.zeros(1, np.int64)
+            text = ParallelText(Corpus.of_words(words[:1]), Corpus.of_words(words[1:]), only, only)
+            bitext = _compared(bitext, text, self.comparison, Runtime())
+        links = self._links(bitext, 0, 1)
         score = pair_scores(links, sides[0].offsets[1:], sides[1].offsets[1:])[0]
         return AlignedPair.of(words[0], words[1], links.above(threshold), 0, score)
 
     def with_hints(self, text: ParallelText, runtime: Runtime, guidance: Guidance) -> "Aligner":
         """Train a little further on the same text and guidance, now with other known links."""
         *sides, known = training_text(text, guidance)
-        bitext = bitext_of((self.source, self.target), sides, known)
-        passes = [Pass(1, self.beam, 0.01, self.classifier)]
+        bitext = _compared(bitext_of((self.source, self.target), sides, known), text, self.comparison, runtime)
+        passes = [Pass(1, self.beam, 0.01, shipped_classifier("deep") if self.comparison else self.classifier)]
         units = self.source.unit_count, self.target.unit_count
         statistics = estimate(bitext, distinct_pieces(bitext, runtime), passes, units, runtime, self.statistics)
         return replace(self, statistics=statistics)
 
     def save(self, path: PathLike) -> None:
         parts = {name: getattr(self, name).state() for name in ("source", "target", "statistics", "classifier")}
+        parts |= {"comparison": self.comparison.state()} if self.comparison else {}
         write_model(path, _KIND, _VERSION, parts | {"beam": self.beam})
 
     @classmethod
@@ -116,7 +131,9 @@ class Aligner:
             source, target = Vocabulary.restore(state["source"]), Vocabulary.restore(state["target"])
             statistics = Statistics.restore(state["statistics"], (source.unit_count, target.unit_count))
             beam = min(max(1e-6, float(state["beam"])), _WIDEST_BEAM)
-            return cls(source, target, statistics, Classifier.restore(state["classifier"]), beam)
+            comparison = Comparison.restore(state["comparison"]) if "comparison" in state else None
+            classifier = Classifier.restore(state["classifier"], with_encoder=comparison is not None)
+            return cls(source, target, statistics, classifier, beam, comparison)
 
         return read_model(path, _KIND, _VERSION, restore)
 
@@ -135,6 +152,10 @@ class Aligner:
             parts.append(bitext.in_pairs(shard, classified_links(lattice, self.statistics, self.classifier, LEAST)))
         links = parts[0] if len(parts) == 1 else Links.concatenate(parts)
         return replace(links, offsets=links.offsets[bounds - bounds[0]])
+
+
+def _compared(bitext: Bitext, text: ParallelText, comparison: Comparison | None, runtime: Runtime) -> Bitext:
+    return replace(bitext, similarities=comparison.similarities(text, bitext, runtime)) if comparison else bitext
 
 
 def bitext_of(vocabularies: Sequence[Vocabulary], sides: Sequence[Segments], known: Links | None) -> Bitext:

@@ -10,6 +10,7 @@ from ..corpus import Links
 from ..runtime import shard_ranges
 from ..runtime.arrays import Ints, offsets_of, take_groups
 from ..runtime.kernels import kernel
+from .similarity import Similarities
 from .vocabulary import Words
 
 LONGEST = 250  # Words on one side of a piece. A position must fit in a byte.
@@ -65,6 +66,7 @@ class Batch(NamedTuple):
     hints: Links
     fingerprints: Ints
     nested: bool
+    similarities: Similarities | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +79,7 @@ class Bitext:
     starts: Ints  # (2, pieces): the first word in the whole source, and in the whole target.
     lengths: Ints  # (2, pieces)
     hints: PackedLinks  # By piece: links that are likely or, at weight 1, known.
+    similarities: Similarities | None = None
 
     @classmethod
     def of(cls, source: Side, target: Side, hints: Links | None = None) -> "Bitext":
@@ -126,15 +129,17 @@ class Bitext:
     def batch(self, pieces: Ints) -> Batch:
         source_words, source_offsets = _ranges(self.starts[0, pieces], self.lengths[0, pieces])
         target_words, target_offsets = _ranges(self.starts[1, pieces], self.lengths[1, pieces])
+        cell_offsets = offsets_of(self.cells(pieces))
         return Batch(
             self.source.types.take(self.source.codes[source_words]),
             self.target.types.take(self.target.codes[target_words]),
             source_offsets,
             target_offsets,
-            offsets_of(self.cells(pieces)),
+            cell_offsets,
             self.hints.unpack(pieces),
             self.fingerprints(pieces),
             self.source.nested and self.target.nested,
+            self.similarities and self.similarities.take(pieces, cell_offsets),
         )
 
     def in_pairs(self, pieces: Ints, links: Links) -> Links:

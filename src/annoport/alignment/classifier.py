@@ -14,8 +14,10 @@ from ..formats.model_file import State, read_model, require
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
 from .candidates import CELL_FEATURES, WORD_FEATURES, Candidates
+from .similarity import SIMILARITY_FEATURES
 
 SHIPPED = Path(__file__).with_name("classifiers.annoport")
+SHIPPED_FOR_ENCODER = Path(__file__).with_name("encoder_classifier.annoport")
 KIND, VERSION = "link classifier", 1
 SENDERS = 14  # A cell hears from its eight neighbours and from the cells of six words.
 
@@ -32,16 +34,20 @@ class Classifier:
     least: float  # The mean posterior that makes a cell a candidate.
 
     @classmethod
-    def restore(cls, state: State) -> "Classifier":
+    def restore(cls, state: State, *, with_encoder: bool = False) -> "Classifier":
         words, cells, *updates, last = layers = state["layers"]
         sound = all(layer.dtype == np.float32 and layer.ndim == 2 and np.isfinite(layer).all() for layer in layers)
         require(sound and 0 < state["least"] < 1, "the classifier's weights are not numbers")
-        width = cells.shape[1]
-        fits = words.shape[0] == WORD_FEATURES + 1 and len(cells) == CELL_FEATURES + 6 * words.shape[1] + 1
+        width, features = cells.shape[1], CELL_FEATURES + SIMILARITY_FEATURES * with_encoder
+        fits = words.shape[0] == WORD_FEATURES + 1 and len(cells) == features + 6 * words.shape[1] + 1
         for update in updates:
             fits &= update.shape[1] == width and len(update) - width - 1 in range(SENDERS, SENDERS * width + 1, SENDERS)
         require(fits and last.shape == (width + 1, 1), "the classifier's layers do not fit together")
         return cls(layers, state["least"])
+
+    @property
+    def takes_similarities(self) -> bool:
+        return len(self.layers[1]) > CELL_FEATURES + 6 * self.layers[0].shape[1] + 1
 
     def state(self) -> State:
         return {"layers": list(self.layers), "least": self.least}
@@ -55,6 +61,12 @@ class Classifier:
 def shipped_classifier(name: str) -> Classifier:
     """The `deep` classifier, or the `light` one, which takes a small part of its time."""
     return read_model(SHIPPED, KIND, VERSION, lambda state: Classifier.restore(state[name]))
+
+
+@cache
+def encoder_classifier() -> Classifier:
+    """As `deep`, with an encoder's similarities as further features. `scripts/train_encoder_classifier.py` fits it."""
+    return read_model(SHIPPED_FOR_ENCODER, KIND, VERSION, lambda state: Classifier.restore(state, with_encoder=True))
 
 
 def _log_odds(layers: Sequence[Floats], candidates: Candidates) -> Floats:

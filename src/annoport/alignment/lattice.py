@@ -43,7 +43,7 @@ class Lattice(NamedTuple):
 
 def fill_lattice(batch: Batch, statistics: Statistics, beam: float | None, *, count_jumps: bool = True) -> Lattice:
     """Run the HMMs within `beam` or, for None, the simpler model that starts training."""
-    source, target, rows, columns, cell_offsets, hints, fingerprints, nested = batch
+    source, target, rows, columns, cell_offsets, hints, fingerprints, nested, similarities = batch
     known = statistics.find(fingerprints)
     own = _within(statistics.links.unpack(known), rows, columns)
     usage = Usage.empty(rows[-1]), Usage.empty(columns[-1])
@@ -63,6 +63,8 @@ def fill_lattice(batch: Batch, statistics: Statistics, beam: float | None, *, co
         piece = hints.pair_of_link()
         cells = cell_offsets[piece] + hints.source * np.diff(columns)[piece] + hints.target
         emissions[:, cells] *= hint_factors(hints.weight)
+    if similarities:
+        emissions *= np.exp(similarities.log_prior.T)
 
     source_unlinked, target_unlinked = (np.maximum(1 - side.link_rate, 0.05) * _UNLINKED for side in usage)
     chains = [

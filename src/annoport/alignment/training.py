@@ -10,7 +10,7 @@ from ..corpus import Links
 from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints
 from .bitext import Batch, Bitext, PackedLinks
-from .candidates import find_candidates
+from .candidates import Candidates, find_candidates
 from .classifier import Classifier
 from .lattice import Lattice, fill_lattice
 from .linksets import merged
@@ -75,9 +75,18 @@ def estimate(
 def classified_links(lattice: Lattice, statistics: Statistics, classifier: Classifier, least: float) -> Links:
     """The links with a probability of at least `least`."""
     candidates = find_candidates(lattice, statistics, classifier.least)
+    if classifier.takes_similarities:
+        candidates = with_similarities(candidates, lattice)
     probabilities = classifier.probabilities(candidates)
     kept = np.flatnonzero(probabilities >= least)
     return lattice.links_at(candidates.cells[kept], probabilities[kept])
+
+
+def with_similarities(candidates: Candidates, lattice: Lattice) -> Candidates:
+    batch, agreed = lattice.batch, lattice.posteriors[0] * lattice.posteriors[1]
+    assert batch.similarities
+    more = batch.similarities.features(batch.source_offsets, batch.target_offsets, agreed, candidates.cells)
+    return candidates._replace(cell_features=np.hstack([candidates.cell_features, more]))
 
 
 _Expected = tuple[Batch, PackedLinks, Floats]

@@ -9,10 +9,12 @@ from ..corpus import Column, Corpus
 from ..corpus.layers import ARGUMENTS
 from ..corpus.witness import Witness
 from ..formats.model_file import State, read_model, write_model
+from ..neural.encoder import Encoder
 from ..runtime import PathLike, Runtime
 from .arguments import Arguments
 from .delexicalized import Delexicalizer
 from .draft import Draft
+from .encoded import EncoderVoter
 from .fine_tagger import FineTagger
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
@@ -40,6 +42,7 @@ class Component(Protocol):
 
 
 _COMPONENTS = {
+    "encoder": EncoderVoter,
     "tagger": Tagger,
     "fine tagger": FineTagger,
     "delexicalizer": Delexicalizer,
@@ -65,6 +68,11 @@ class Model:
     def columns(self) -> list[str]:
         """The CoNLL-U columns and MISC items that the model fills."""
         return [column for part in self.components for column in part.columns]
+
+    @property
+    def encoder(self) -> Encoder | None:
+        """The pretrained encoder that the model needs, with its `name` and `revision`."""
+        return next((part.encoder for part in self.components if isinstance(part, EncoderVoter)), None)
 
     @classmethod
     def load(cls, path: PathLike) -> "Model":

@@ -26,6 +26,7 @@ from ..runtime import Runtime
 from . import settings
 from .arguments import Arguments
 from .draft import Draft
+from .encoded import ENCODED_LAYERS, EncoderUse, EncoderVoter
 from .fine_tagger import FineTagger
 from .labeller import Labeller
 from .lemmatizer import Lemmatizer
@@ -49,6 +50,7 @@ class Curriculum:
     argument_prior: Prior = settings.ARGUMENT_PRIOR
     without: Collection[str] = ()  # Features of arguments and of number to leave out.
     usual_numbers: Sequence[Corpus] = ()
+    encoder: EncoderUse | None = None
 
 
 class _WithDrafts(Witness):
@@ -57,6 +59,7 @@ class _WithDrafts(Witness):
     def __init__(self, corpus: Corpus, witness: Witness) -> None:
         self._corpus, self._witness = corpus, witness
         self.tag_affinity, self.counterparts = witness.tag_affinity, witness.counterparts  # type: ignore[method-assign]
+        self.layers = witness.layers  # type: ignore[method-assign]
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
         own, outside = Evidence.of_layer(self._corpus, layer), self._witness.evidence(layer, corpus)
@@ -100,6 +103,8 @@ def train_layers(
     draft: Draft, layers: Collection[str], curriculum: Curriculum, runtime: Runtime
 ) -> tuple[list[Component], Draft]:
     """Learn the layers in turn, on top of whatever the draft has already."""
+    if curriculum.encoder and {"upos", "head", ENTITIES}.intersection(layers):
+        return _train_with_encoder(draft, layers, curriculum.encoder, replace(curriculum, encoder=None), runtime)
     components: list[Component] = []
     tags: Sequence[str] = WORD_CLASS_TAGS
     if "upos" in layers:
@@ -137,3 +142,16 @@ def train_layers(
     if "lemma" in layers:
         draft = add(Lemmatizer.train(draft))
     return components, draft
+
+
+def _train_with_encoder(
+    draft: Draft, layers: Collection[str], use: EncoderUse, curriculum: Curriculum, runtime: Runtime
+) -> tuple[list[Component], Draft]:
+    """The usual learners go first, since they fill the evidence's gaps. Then they decode with the encoder's votes."""
+    usual, taught = train_layers(draft, set(layers).intersection(ENCODED_LAYERS), curriculum, runtime)
+    learned = {column for component in usual for column in component.columns}
+    components = [EncoderVoter.train(draft, taught.corpus, learned, use, runtime), *usual] if usual else []
+    for component in components:
+        draft = component.apply(draft, runtime)
+    later, draft = train_layers(draft, set(layers).difference(ENCODED_LAYERS), curriculum, runtime)
+    return [*components, *later], draft

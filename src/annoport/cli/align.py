@@ -5,7 +5,7 @@ from typer import Argument, BadParameter, Option
 import annoport
 
 from .align_options import Extra, ExtraSources, ExtraTargets, KnownLinks, Method, WordLists, extra_texts
-from .options import Encoding, Format, Output, Quiet, Seed, Threads
+from .options import Encoder, Encoding, Format, Output, Quiet, Seed, Threads
 from .output import file_or_none, print_chunks
 
 
@@ -39,6 +39,7 @@ def align(
         list[str] | None, Option(metavar="FILE", help="Another translation of the text, as further evidence.")
     ] = None,
     thorough: Annotated[bool, Option("--thorough", help="On a large text, take more time for better links.")] = False,
+    encoder: Encoder = None,
     tokenize: Annotated[bool, Option("--tokenize", help="The texts are raw: split them into words.")] = False,
     tokenized: Annotated[bool, Option("--tokenized", hidden=True)] = False,
     tokens: Annotated[str | None, Option(metavar="FILE", help="Write each pair's words, as ||| lines.")] = None,
@@ -90,6 +91,7 @@ def align(
             extra=extra_texts(extra, extra_sources, extra_targets),
             via=via or [],
             thorough=thorough,
+            encoder=encoder,
             tokenize=tokenize,
             format=format,
             encoding=encoding,

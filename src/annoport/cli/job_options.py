@@ -11,7 +11,7 @@ from typer import Argument, Option
 import annoport
 
 from .align_options import Extra, ExtraSources, ExtraTargets, KnownLinks, WordLists, extra_texts
-from .options import Encoding, Format, Overwrite, Raw, Seed, Threads, Tokenized, comma_list
+from .options import Encoder, Encoding, FineTune, Format, Overwrite, Raw, Seed, Threads, Tokenized, comma_list
 
 Target = Annotated[str, Argument(metavar="TARGET", help="The text to annotate: raw, or with words or some annotation.")]
 Sources = Annotated[
@@ -50,6 +50,8 @@ def _job_arguments(
     cutoff: Annotated[int | None, Option(min=0, help="Ignore features of arguments that occur less often.")] = None,
     without: Annotated[str | None, Option(metavar="LIST", help=_WITHOUT)] = None,
     number_by_rule: Annotated[bool, Option("--number-by-rule", help=_BY_RULE)] = False,
+    encoder: Encoder = None,
+    fine_tune: FineTune = False,
     overwrite: Overwrite = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
@@ -75,6 +77,8 @@ def _job_arguments(
         "layers": comma_list(layers),
         "knowledge": knowledge,
         "settings": annoport.Settings(**{name: value for name, value in chosen.items() if value is not None}),
+        "encoder": encoder,
+        "fine_tune": fine_tune,
         "overwrite": overwrite,
         "threads": threads,
         "seed": seed,

@@ -18,6 +18,9 @@ Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress or notes.
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]
 Raw = Annotated[list[str] | None, Option(metavar="FILE", help="More raw text, to learn word classes and affixes from.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace the input's own annotation, not just fill its gaps.")]
+_ENCODER = "A pretrained encoder: a folder, or a Hugging Face name such as sentence-transformers/LaBSE."
+Encoder = Annotated[str | None, Option(metavar="NAME", help=_ENCODER)]
+FineTune = Annotated[bool, Option("--fine-tune", help="Also train the encoder's weights. Slow without a GPU.")]
 
 
 def comma_list(text: str | None) -> list[str] | None:

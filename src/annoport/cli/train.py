@@ -4,7 +4,7 @@ from typer import Argument, Option
 
 import annoport
 
-from .options import Encoding, Format, Quiet, Raw, Seed, Threads, comma_list
+from .options import Encoder, Encoding, FineTune, Format, Quiet, Raw, Seed, Threads, comma_list
 from .tag_options import InducedTags
 
 _LAYERS = "Among upos,xpos,tree,feats,entities,lemma,arguments. [default: all that the corpora have]"
@@ -19,6 +19,8 @@ def train(
     relations: Annotated[str | None, Option(metavar="LIST", help=_RELATIONS)] = None,
     delexicalized: Annotated[bool, Option("--delexicalized", help=_DELEXICALIZED)] = False,
     induced_tags: InducedTags = None,
+    encoder: Encoder = None,
+    fine_tune: FineTune = False,
     misc: Annotated[str | None, Option(metavar="LIST", help="MISC items to learn too, such as Gloss.")] = None,
     raw: Raw = None,
     format: Format = None,
@@ -44,6 +46,8 @@ def train(
             relations=comma_list(relations),
             delexicalized=delexicalized,
             induced_tags=induced_tags,
+            encoder=encoder,
+            fine_tune=fine_tune,
             misc=comma_list(misc) or (),
             raw=raw or (),
             format=format,

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ..runtime import AnnoportError, InputError
+from ..runtime import InputError
+from .loading import load_pretrained, needing_extra
 
-try:
+with needing_extra():
     import torch
-    import transformers
-except ImportError as missing:
-    raise AnnoportError(f"a Hugging Face model needs {missing.name}; run: pip install 'annoport[neural]'") from None
 
 _LONGEST_INPUT = 512  # In the model's own tokens. Such models are trained on sentences, and drop the rest.
 _SENTENCES_AT_ONCE = 16
@@ -29,16 +27,9 @@ class NeuralTranslator:
     @classmethod
     def load(cls, name: str, language: str | None) -> "NeuralTranslator":
         """`name` is a folder or a model's name on the hub. No code in its repository is ever run."""
-        transformers.logging.disable_progress_bar()
-        try:
-            model = transformers.AutoModelForSeq2SeqLM.from_pretrained(name, trust_remote_code=False, weights_only=True)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        except Exception as error:  # The hub, the weight formats and the tokenizers share no narrower class.
-            cause = str(error).strip().partition("\n")[0]
-            advice = "name a sequence-to-sequence model that needs no code of its own"
-            raise InputError(name, f"cannot be loaded ({cause}); {advice}") from None
+        advice = "name a sequence-to-sequence model that needs no code of its own"
+        tokenizer, model = load_pretrained("AutoModelForSeq2SeqLM", name, advice)
         model.generation_config.max_length = None  # Each batch gets its own limit.
-        model.to("cuda" if torch.cuda.is_available() else "cpu")
         return cls(tokenizer, model, *_directions(name, tokenizer, model.config.model_type, language))
 
     def translate(self, sentences: Sequence[str], threads: int) -> list[str]:

@@ -15,6 +15,7 @@ from ..alignment.symmetrization import ONE_WAY_THRESHOLD, check_method
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..formats import joint, pharaoh, scored_links
 from ..formats import lexicon as lexicon_format
+from ..neural.encoder import Encoder
 from ..pairing import pair
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
 from ..runtime.files import display_name
@@ -49,6 +50,7 @@ def align(
     extra: Sequence[Extra] = (),
     via: Sequence[TextLike] = (),
     thorough: bool = False,
+    encoder: PathLike | None = None,
     tokenize: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -66,6 +68,8 @@ def align(
         check_method(symmetrize)
     if model is not None and (word_lists or extra or thorough):
         raise AnnoportError("--word-list, --extra and --thorough are for training; use them with --save, not --model")
+    if model is not None and encoder is not None:
+        raise AnnoportError("a saved aligner uses the encoder that it was trained with, if any; leave out --encoder")
     if via and (model is not None or save is not None):
         raise AnnoportError("links that use --via depend on more than one model; leave out --save and --model")
     extra_files = [file for item in extra for file in (item if isinstance(item, tuple) else [item])]
@@ -74,6 +78,7 @@ def align(
 
     runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding)
     aligner = model if model is None or isinstance(model, Aligner) else Aligner.load(model)
+    opened = None if encoder is None else Encoder.open(encoder)
 
     def split(text: Text | Corpus) -> Corpus:
         if isinstance(text, Corpus):
@@ -90,12 +95,12 @@ def align(
         [text], reader, word_lists=word_lists, known_links=known, extra=extra, split_source=split, split_target=split
     )
     others = [pair(split(reader.read(other, "the other translation")), text.target) for other in via]
-    _note_gaps(text, guidance, runtime.progress, training=aligner is None)
+    _note_gaps(text, guidance, runtime.progress, training=aligner is None and opened is None)
 
     if others:
-        probable = iter(link_posteriors([text, *others], runtime, [guidance, *[Guidance()] * len(others)])[:1])
+        probable = iter(link_posteriors([text, *others], runtime, [guidance, *[Guidance()] * len(others)], opened)[:1])
     else:
-        aligner = aligner or Aligner.train(text, runtime, guidance, thorough=thorough)
+        aligner = aligner or Aligner.train(text, runtime, guidance, thorough=thorough, encoder=opened)
         if save is not None:
             aligner.save(save)
         probable = aligner.apply_in_parts(text, runtime, guidance.known_links)

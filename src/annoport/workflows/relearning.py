@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
 from ..annotation.arguments import Arguments
+from ..annotation.encoded import EncoderUse
 from ..annotation.tagger import Tagger
 from ..corpus import Corpus
 from ..corpus.arguments import ARGUMENT_RELATIONS
@@ -25,7 +26,8 @@ def relearn(corpus: Corpus, sources: Sequence[Source], runtime: Runtime, earlier
     """Learn from the corpus's certain values and its sources, and annotate all that is not certain afresh.
 
     The sources' links must be to this corpus's words. With no sources, the corpus's drafts are the soft evidence.
-    An `earlier` model of the text lends its tokenizer, word classes, layers and settings.
+    An `earlier` model of the text lends its tokenizer, word classes, layers, settings and encoder. One that was
+    fine-tuned is used as it then was.
     """
     parts = earlier.components if earlier else ()
     columns = earlier.columns if earlier else [layer for layer in _USUAL if given(corpus, layer).any()]
@@ -33,7 +35,9 @@ def relearn(corpus: Corpus, sources: Sequence[Source], runtime: Runtime, earlier
     word_tags = next((part.word_tags for part in parts if isinstance(part, Tagger)), {})
     projected = [column for column in columns if any(source.has(column) for source in sources)]
     projector = Projector(sources, projected, rules=Rules(relations=relations))
-    curriculum = Curriculum([column for column in columns if column not in _USUAL], word_tags, columns, relations)
+    named = [column for column in columns if column not in _USUAL]
+    use = EncoderUse(earlier.encoder) if earlier and earlier.encoder else None
+    curriculum = Curriculum(named, word_tags, columns, relations, encoder=use)
     vocabulary = earlier.vocabulary if earlier else Vocabulary.train(corpus, [], runtime)
     components, annotated = train_components(
         without_drafts(corpus, projected), vocabulary, projector, curriculum, runtime

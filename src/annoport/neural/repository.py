@@ -1,0 +1,70 @@
+"""Finding an encoder, in a folder or on the Hugging Face hub, without loading it."""
+
+import hashlib
+import json
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from ..runtime import InputError
+from .loading import missing_extra
+
+RECOMMENDED = "sentence-transformers/LaBSE"
+_CONFIG = "config.json"
+_MODEL_FILES = (".json", ".safetensors", ".bin", ".txt", ".model")
+
+
+class Repository(NamedTuple):
+    name: str  # On the hub, or a folder's full path.
+    revision: str  # A commit on the hub, or a hash of the folder's files.
+    layers: int
+    width: int
+
+
+def find_repository(name: str, revision: str | None = None) -> Repository:
+    """The latest revision, or the one given. A name that is a folder here is that folder."""
+    for package in ("torch", "transformers"):
+        if find_spec(package) is None:
+            raise missing_extra(package)
+    if not name.strip():
+        raise InputError("the encoder", f"has an empty name; give a folder, or a model such as {RECOMMENDED}")
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        name, config = str(folder.resolve()), folder / _CONFIG
+    elif folder.is_absolute() or folder.exists() or name.startswith("."):
+        raise InputError(name, f"is not a folder; name one that holds an encoder, or a model such as {RECOMMENDED}")
+    else:
+        config = _downloaded_config(name, revision)
+    try:
+        sizes = json.loads(config.read_bytes())
+        layers = int(sizes.get("num_hidden_layers") or sizes["n_layers"])
+        width = int(sizes.get("hidden_size") or sizes.get("dim") or sizes["emb_dim"])
+        found = _digest(folder) if folder.is_dir() else config.parent.name
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        raise InputError(name, f"has no {_CONFIG} of a text encoder; name one such as {RECOMMENDED}") from None
+    if revision not in (None, found):
+        raise InputError(name, "is not the encoder that the model was trained with; restore that one, or train again")
+    return Repository(name, found, layers, width)
+
+
+def _downloaded_config(name: str, revision: str | None) -> Path:
+    from huggingface_hub import errors, hf_hub_download
+
+    try:
+        return Path(hf_hub_download(name, _CONFIG, revision=revision))
+    except Exception as error:  # The hub's client also lets its HTTP library's errors through.
+        refusals = errors.HfHubHTTPError, errors.HFValidationError
+        if isinstance(error, refusals) or isinstance(error.__cause__, refusals):
+            problem = "is not a folder, nor a model that the Hugging Face hub lets you read"
+            raise InputError(name, f"{problem}; check the name, or try {RECOMMENDED}") from None
+        problem = "is not on this machine, and the Hugging Face hub cannot be reached"
+        raise InputError(name, f"{problem}; connect once to download it, or name a folder that holds it") from None
+
+
+def _digest(folder: Path) -> str:
+    digest = hashlib.sha256()
+    for path in sorted(folder.iterdir()):
+        if path.suffix in _MODEL_FILES and path.is_file():
+            with path.open("rb") as file:
+                digest.update(hashlib.file_digest(file, "sha256").digest())
+    return f"sha256:{digest.hexdigest()}"
