@@ -22,6 +22,11 @@ def test_trees_give_the_named_dependents_of_verbs_with_any_subtype():
     assert listed(tree_pairs(TREE, ["nsubj:pass", "obl"])) == [(2, 0, "nsubj:pass"), (2, 3, "obl")]
 
 
+def test_a_tree_speaks_where_misc_is_silent():
+    corpus = corpus_of("a/X/3/nsubj b/X/3/obl/_/ArgOf=3 c/VERB/0/root", "a/X/2/nsubj c/VERB/0/root")
+    assert listed(argument_pairs(corpus)) == [(2, 1, "obl"), (4, 3, "nsubj")]
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_pairs_survive_a_file(seed):
     random, corpus = np.random.default_rng(seed), bare(corpus_of("a b c d e", "f g h"))

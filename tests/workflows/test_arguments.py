@@ -79,6 +79,8 @@ def test_valency_counts_each_verbs_frames(tmp_path):
 
 def test_valency_reads_a_folder(result, folder):
     assert annoport.valency(folder)[0].frame == "nsubj obj(wo)"
+    with pytest.raises(AnnoportError, match="also an input"):
+        annoport.valency(folder, folder / "model.annoport")
 
 
 ROLE = Task(

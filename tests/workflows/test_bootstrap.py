@@ -100,6 +100,22 @@ def test_disagreement_picks_the_words_on_which_views_differ():
         assert choose(plan, Layer("upos", ()), views, np.ones(2, bool), np.random.default_rng(0)).tolist() == expected
 
 
+def test_the_oracle_never_overwrites_what_the_target_gives():
+    tagged = replace(bare(TOY), upos=TOY.upos)
+    result = annoport.bootstrap(tagged, ENGLISH, oracle=GOLD, rounds=1, select="random", layers=["tree"])
+    assert result.corpus.upos.strings() == TOY.upos.strings()
+    assert certain(result.corpus, "head").sum() == 100
+
+
+def test_a_run_does_not_resume_from_gold_that_has_since_been_corrected(tmp_path):
+    options = {"method": "self", "layer": "upos", "rounds": 0}
+    annoport.bootstrap(bare(TOY), (), tmp_path, knowledge=Knowledge(gold=SEED), **options)
+    with pytest.raises(InputError, match="other texts"):
+        annoport.bootstrap(
+            bare(TOY), (), tmp_path, knowledge=Knowledge(gold=replace(SEED, head=SEED.head * 0 - 1)), **options
+        )
+
+
 def test_the_queue_begins_with_doubt_and_has_no_repeats():
     sure, doubtful = "a/X/0/root/_/HeadConf=0.9", "b/X/0/root/_/HeadConf=0.2"
     draft = corpus_of(sure, doubtful, doubtful, sure.replace("a", "c", 1))
@@ -116,6 +132,8 @@ def test_the_queue_begins_with_doubt_and_has_no_repeats():
         ({"oracle": bare(TOY)}, "no certain annotation"),
         ({"oracle": corpus_of("a/X/0/root")}, "no sentence with the same words"),
         ({"oracle": TOY, "test": SEED, "knowledge": Knowledge(gold=SEED)}, "test on others"),
+        ({"oracle": TOY, "test": TOY}, "every sentence"),
+        ({"oracle": TOY, "settings": Settings(cutoff=3)}, "options are for arguments"),
     ],
 )
 def test_a_run_that_could_not_work_is_refused(options, message):

@@ -41,8 +41,9 @@ class Pairs(NamedTuple):
 
 
 def argument_pairs(corpus: Corpus, relations: Collection[str] = ARGUMENT_RELATIONS) -> Pairs:
-    """The pairs that MISC states or, in a corpus where it states none, those of the trees."""
-    return stated_pairs(corpus) if given(corpus, ARGUMENTS).any() else tree_pairs(corpus, relations)
+    """The pairs that MISC states, and those of the trees for the words on which it is silent."""
+    implied = tree_pairs(corpus, relations)
+    return Pairs.concatenate([stated_pairs(corpus), implied.take(~given(corpus, ARGUMENTS)[implied.word])])
 
 
 def tree_pairs(corpus: Corpus, relations: Collection[str] = ARGUMENT_RELATIONS) -> Pairs:

@@ -60,6 +60,8 @@ def read_classes(path: PathLike, encoding: str = "utf-8") -> dict[str, str]:
     """Each verb's class, from the column headed `class` or else the second. A verb with none is left out."""
     header, rows = _read(path, encoding)
     headings = [heading.lower() for heading in header]
+    if "class" not in headings and sum(map(bool, headings)) > 2:
+        raise InputError(display_name(path), "has several columns beside the verbs; head the right one `class`")
     column = headings.index("class") if "class" in headings else 1
     classes, spelling = dict[str, str](), dict[str, str]()
     for line, cells in rows:

@@ -3,14 +3,16 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..annotation import Model
+from ..annotation.encoded import EncoderUse
 from ..annotation.selection import Oracle
 from ..corpus import Corpus
 from ..drawing import Svg
+from ..formats import render
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime
 from ..runtime.arrays import Bools
 from .bootstrapping.layer import Layer
@@ -25,6 +27,7 @@ from .inputs import Reader, TextLike, listed
 from .job import Job, Lesson, Sources
 from .knowledge import Knowledge
 from .settings import Settings
+from .sources import LAYERS, choose_columns
 
 _ALL_SOURCES = "model"
 
@@ -64,6 +67,8 @@ def bootstrap(
     layers: Sequence[str] | None = None,
     knowledge: Knowledge | None = None,
     settings: Settings | None = None,
+    encoder: PathLike | None = None,
+    fine_tune: bool = False,
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -88,18 +93,36 @@ def bootstrap(
     if isinstance(oracle, str | os.PathLike | Corpus):
         oracle = GoldOracle(_gold(reader.annotated(oracle), studied))
     test = None if test is None else _gold(reader.annotated(test), studied)
+    reader = Reader(format, encoding, tokenized)
+    target, sources = reader.read_all(target, sources)
+    if layers is None and sources:
+        usual = set(choose_columns(sources, None))
+        layers = [name for name, columns in LAYERS.items() if usual.issuperset(columns)]
+    use = EncoderUse.open(encoder, fine_tune)
     job = Job.prepare(
-        *(target, sources, Reader(format, encoding, tokenized), runtime),
+        *(target, sources, reader, runtime),
         layers=[*listed(layers or ()), layer],
         knowledge=knowledge,
         settings=settings,
+        encoder=use,
         overwrite=overwrite,
     )
     lesson = job.lesson(runtime)
-    labelled, known = studied.stated(lesson.corpus)
-    open_words = _open_sentences(lesson.corpus, known, oracle, test)[labelled.sentence_of_word]
+    stated, known = studied.stated(lesson.corpus)
+    labelled = studied.adopt(lesson.corpus, stated, np.where(known, np.arange(len(known)), -1))
+    open_words = _open_sentences(lesson.corpus, known, oracle, test, runtime.progress)[labelled.sentence_of_word]
     standing = Standing(labelled, known, np.zeros_like(known))
-    record = None if output is None else Record(output, studied, _fingerprint(lesson, test, plan, settings, seed))
+    record = (
+        None
+        if output is None
+        else Record(
+            output,
+            studied,
+            _fingerprint(
+                lesson, oracle, test, job.curriculum.word_tags, job.allowed_labels, plan, settings, seed, *(use or ())
+            ),
+        )
+    )
     if record and (standing := record.resume(standing)).rounds:
         runtime.progress.note(f"Resuming after round {standing.rounds}.")
 
@@ -111,6 +134,7 @@ def bootstrap(
 
     columns = [column for column in job.columns if not (seed_only and column in studied.columns)]
     last = Lesson(standing.labelled, lesson.vocabulary, projector.seeing(projector.sources, standing.labelled, columns))
+    job = replace(job, target=replace(job.target, is_draft=False))  # Its drafts are there to be improved.
     model, corpus, _ = job.learn_from(last, runtime)
     corpus = finished(corpus)
     if record:
@@ -133,28 +157,39 @@ def _check(plan: Plan, sources: int, has_oracle: bool, rounds: int) -> None:
 
 def _gold(corpus: Corpus, layer: Layer) -> Corpus:
     if not layer.stated(corpus)[1].any():
-        raise InputError(corpus.name, f"has no certain annotation of {layer.name}; give a gold file that has")
+        advice = (
+            "give a gold file that has" if layer.name in LAYERS else f"--layer is {', '.join(LAYERS)} or a MISC item"
+        )
+        raise InputError(corpus.name, f"has no certain annotation of {layer.name}; {advice}")
     return corpus
 
 
-def _open_sentences(corpus: Corpus, known: Bools, oracle: Oracle | None, test: Corpus | None) -> Bools:
+def _open_sentences(
+    corpus: Corpus, known: Bools, oracle: Oracle | None, test: Corpus | None, progress: Progress
+) -> Bools:
     """The sentences whose words may be labelled: those that the oracle has, and the test set has not."""
-    free = np.ones(len(corpus), bool)
-    if test is not None:
-        free = matching_sentences(corpus, test) < 0
-        if (known & ~free[corpus.sentence_of_word]).any():
-            raise InputError(test.name, "has sentences that are annotated in the target or --gold; test on others")
-    if isinstance(oracle, GoldOracle) and not (free := free & oracle.knows(corpus)).any():
-        problem = "has no sentence with the same words as one to be labelled; give the target with the gold's own words"
-        raise InputError(oracle.gold.name, problem)
-    if (known | ~free[corpus.sentence_of_word]).all():
+    if known.all():
         raise InputError(corpus.name, "has this layer already; give bare words, or use --overwrite")
+    free = np.ones(len(corpus), bool)
+    if isinstance(oracle, GoldOracle):
+        free, advice = oracle.knows(corpus), "give the target with the gold's own words"
+        if not free.any():
+            raise InputError(oracle.gold.name, f"has no sentence with the same words as one of the target; {advice}")
+        if (found := int(free.sum())) < min(len(oracle.gold), len(corpus)):
+            progress.note(f"Only {found:,} sentences of {oracle.gold.name} match the target's; for all, {advice}.")
+    if test is not None:
+        tested = matching_sentences(corpus, test) >= 0
+        if (known & tested[corpus.sentence_of_word]).any():
+            raise InputError(test.name, "has sentences that are annotated in the target or --gold; test on others")
+        if not (free := free & ~tested).any():
+            raise InputError(test.name, "has every sentence that could be labelled; test on others")
     return free
 
 
-def _fingerprint(lesson: Lesson, test: Corpus | None, *options: object) -> str:
-    digest = hashlib.sha256(repr(options).encode())
-    for corpus in (lesson.corpus, *(source.corpus for source in lesson.projector.sources), *[test] * bool(test)):
-        for name in ("form", "upos", "deprel"):
-            digest.update("\t".join(getattr(corpus, name).strings()).encode())
+def _fingerprint(lesson: Lesson, oracle: Oracle | None, test: Corpus | None, *options: object) -> str:
+    digest, sources = hashlib.sha256(repr(options).encode()), lesson.projector.sources
+    answers = oracle.gold if isinstance(oracle, GoldOracle) else None
+    for corpus in (lesson.corpus, *(source.corpus for source in sources), answers, test):
+        for chunk in render(corpus) if corpus else ():
+            digest.update(chunk.encode())
     return digest.hexdigest()

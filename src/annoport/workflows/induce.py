@@ -10,15 +10,17 @@ from ..annotation.model import first_draft
 from ..annotation.structure import check_lengths
 from ..annotation.tagger import Tagger
 from ..annotation.vocabulary import check_tagset_size
-from ..corpus import NO_HEAD, Corpus
+from ..corpus import NO_HEAD, Column, Corpus
 from ..corpus.layers import erase
 from ..corpus.universal import UPOS_TAGS
 from ..corpus.witness import Witness
 from ..runtime import InputError, PathLike, Progress, Runtime, refuse_to_overwrite
+from ..runtime.arrays import group_sums
 from .inputs import Reader, TextLike, listed
 
 DEFAULT_TAGS = 40
 _FEW_WORDS = 5000
+_LEAST_TAGGED = 0.4
 
 
 def induce(
@@ -76,14 +78,22 @@ def _without_trees(corpus: Corpus, runtime: Runtime) -> Corpus:
 
 
 def _tag_column(corpus: Corpus, runtime: Runtime) -> str | None:
-    """Tags for only some words serve too, since a tagger learns from them and fills the gaps."""
-    if corpus.upos.known.any():
+    """Tags for only some sentences serve too, since a tagger learns from them and fills the gaps."""
+
+    def usable(tags: Column) -> bool:
+        # Tags on chosen words alone, such as names, would teach the tagger that every word is one of those.
+        begun = (group_sums(tags.known, corpus.sentence_offsets) > 0)[corpus.sentence_of_word]
+        return len(tags.values()) > 1 and tags.known[begun].mean() > _LEAST_TAGGED
+
+    if corpus.upos.known.any() and not usable(corpus.upos):
+        runtime.progress.note(f"Too few words of {corpus.name} have UPOS to learn from; tag whole sentences.")
+    elif corpus.upos.known.any():
         if corpus.upos.isin(*UPOS_TAGS).sum() * 2 < corpus.upos.known.sum():
             listing = ", ".join(sorted(set(corpus.upos.values()).difference(UPOS_TAGS))[:5])
             raise InputError(corpus.name, f"has tags in UPOS that are not UD's ({listing}); move them to XPOS")
         return "upos"
-    if corpus.xpos.known.any():
+    if usable(corpus.xpos):
         runtime.progress.note("Using XPOS. With UPOS tags, UD's head rules would apply, and give far better trees.")
         return "xpos"
-    runtime.progress.note(f"{corpus.name} has no tags, so {DEFAULT_TAGS} are induced. Expect rough trees.")
+    runtime.progress.note(f"{corpus.name} has no tags to go by, so {DEFAULT_TAGS} are induced. Expect rough trees.")
     return None

@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, TypeAlias
 
 from .. import formats
 from ..corpus import Corpus, Links, Text
 from ..runtime import InputError, PathLike, Progress
+from ..runtime.files import STANDARD_INPUT
 from ..segmentation import Rules, split_on_spaces, split_text
 
 TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
@@ -17,6 +19,14 @@ TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
 def listed(items: Any) -> Sequence[Any]:
     """A lone file name, text or set of links, where a list of them is expected, as a list of one."""
     return [items] if isinstance(items, str | os.PathLike | Text | Corpus | Links) else items
+
+
+def files_of(corpus: object) -> list[Path]:
+    """A corpus's file or, for a folder, all that we keep in it."""
+    if not isinstance(corpus, str | os.PathLike):
+        return []
+    ours = ("corpus.conllu", "project.json", "report.html", "*.annoport", "*.sqlite*", "sources/*", "cache/*")
+    return [Path(corpus), *(file for pattern in ours for file in Path(corpus).glob(pattern))]
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,16 @@ class Reader:
         if not all(isinstance(segment, str) for segment in segments):
             raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
         return Text(segments, name=name)
+
+    def read_all(self, target: TextLike, sources: Sequence[TextLike]) -> tuple[Text | Corpus, list[Text | Corpus]]:
+        """Beside standard input, which has no extension, a format is meant for that alone."""
+        names = {"the target": target} | {f"source {number}": source for number, source in enumerate(sources, 1)}
+        piped = [name for name, text in names.items() if isinstance(text, str) and text == STANDARD_INPUT]
+        first, *rest = (
+            (replace(self, format=None) if piped and name not in piped else self).read(text, name)
+            for name, text in names.items()
+        )
+        return first, rest
 
     def annotated(self, corpus: PathLike | Corpus) -> Corpus:
         """Read what must have words, and at least one sentence."""

@@ -10,6 +10,7 @@ from ..alignment import Guidance, link_posteriors
 from ..alignment.guidance import check_links_fit
 from ..alignment.linksets import merged
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
+from ..annotation.encoded import EncoderUse
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..corpus.column import fold
 from ..corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, given
@@ -19,7 +20,6 @@ from ..learning.weights import Prior
 from ..pairing import pair_segments
 from ..projection import Projector, Rules, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
-from ..runtime.files import STANDARD_INPUT
 from ..workspace import corrected_links, with_corrections
 from .align import read_guidance
 from .inputs import Reader, TextLike, listed
@@ -64,6 +64,7 @@ class Job:
         knowledge: Knowledge,
         settings: Settings,
         links: Sequence[PathLike | Links] = (),
+        encoder: EncoderUse | None = None,
         overwrite: bool = False,
         folder: PathLike | None = None,
         check_columns: Callable[[Sequence[str]], object] | None = None,
@@ -78,16 +79,10 @@ class Job:
                 "give one source or more, and links for each or for none"
             )
         by_extension = replace(reader, format=None)
-
-        def read(item: TextLike, name: str) -> Text | Corpus:
-            # Beside standard input, which has no extension, a format is meant for that alone.
-            piped = [isinstance(one, str) and one == STANDARD_INPUT for one in (item, target, *sources)]
-            return (by_extension if any(piped) and not piped[0] else reader).read(item, name)
-
-        text = read(target, "the target")
-        contents = [read(source, f"source {number}") for number, source in enumerate(sources, 1)]
+        text, contents = reader.read_all(target, sources)
         pairings = [pair_segments(content, text) for content in contents]
         columns = choose_columns(contents, layers and listed(layers))
+        settings.check_apply_to(columns, bool(knowledge.usual_numbers))
         if check_columns:
             check_columns(columns)
         given_links = [item if isinstance(item, Links) else pharaoh.read(item, reader.encoding) for item in links]
@@ -102,6 +97,7 @@ class Job:
             *(named, word_tags, [*columns, *taught]),
             *(settings.relations, Prior(settings.prior, settings.cutoff), settings.without),
             [by_extension.annotated(part) for part in knowledge.usual_numbers],
+            encoder,
         )
         rules = Rules(settings.relations, settings.consensus, settings.number_by_rule)
 
@@ -138,13 +134,16 @@ class Job:
             and not any(tags.intersection(one.source.upos.values()) for one in texts)
         ):
             raise AnnoportError("no source has any of the tags that --labels lists; list more, or none")
-        found_links = given_links or link_posteriors(texts, runtime, guidance)
+        found_links = given_links or link_posteriors(texts, runtime, guidance, encoder.encoder if encoder else None)
         linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
         linked = [replace(source, links=corrected_links(source, folder)) for source in linked]
         return cls(prepared, linked, as_read, columns, curriculum, allowed, rules, bool(links))
 
     def learn(self, runtime: Runtime, induced_tags: int | None = None) -> Learned:
+        if self.target.is_draft:
+            advice = "To predict them again, give the plain text as the target and this file as --gold."
+            runtime.progress.note(f"{self.target.corpus.name} is a draft, and its values are kept. {advice}")
         return self.learn_from(self.lesson(runtime, induced_tags), runtime)
 
     def lesson(self, runtime: Runtime, induced_tags: int | None = None) -> Lesson:

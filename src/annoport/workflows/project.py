@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 from .. import formats
+from ..annotation.encoded import EncoderUse
 from ..corpus import Corpus, Links
 from ..corpus.layers import ENTITIES
 from ..projection import project_plainly
@@ -27,6 +28,8 @@ def project(
     layers: Sequence[str] | None = None,
     knowledge: Knowledge | None = None,
     settings: Settings | None = None,
+    encoder: PathLike | None = None,
+    fine_tune: bool = False,
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -38,7 +41,8 @@ def project(
     """The annotated text that `transfer` makes, written to `output` if that is given.
 
     `direct` copies annotation across hard links; `consensus` keeps only what all sources agree on, and leaves the
-    rest `_`. `links`, one for each source, take the place of our aligner's.
+    rest `_`. `links`, one for each source, take the place of our aligner's. `encoder` and `fine_tune` are as in
+    `transfer`.
     """
     if method not in get_args(Method):
         raise AnnoportError(f"{method!r} is not a method; choose from {', '.join(get_args(Method))}")
@@ -47,14 +51,21 @@ def project(
         raise AnnoportError("give one source or more")
     if method != "soft" and (knowledge.word_tags or knowledge.labels or knowledge.raw):
         raise AnnoportError(f"{method} projection learns nothing, so it cannot use word tags, labels or raw text")
+    settings = settings or Settings()
+    plain = Settings(relations=settings.relations, consensus=settings.consensus if method == "consensus" else None)
+    if method != "soft" and (settings != plain or knowledge.usual_numbers):
+        raise AnnoportError(f"{method} projection learns nothing, so the options of the classifiers do not apply")
     links = listed(links)
+    if method != "soft" and (fine_tune or (links and encoder is not None)):
+        raise AnnoportError(f"{method} projection uses --encoder only to find links; drop --fine-tune or --links")
     refuse_to_overwrite(output, [target, *sources, *links, *knowledge.files()])
     job = Job.prepare(
         *(target, sources, Reader(format, encoding, tokenized), runtime),
         layers=layers,
         knowledge=knowledge,
-        settings=settings or Settings(),
+        settings=settings,
         links=links,
+        encoder=EncoderUse.open(encoder, fine_tune),
         overwrite=overwrite,
         check_columns=lambda columns: annotation_format(output, ENTITIES in columns, runtime.progress),
     )

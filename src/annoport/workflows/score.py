@@ -78,7 +78,9 @@ def score(
     if foreign := [name for name in own if name not in _OPTIONS_OF_KIND[kind]]:
         raise AnnoportError(f"`score {kind}` takes no {foreign[0]}; leave that option out")
     if "relations" in own:
-        own["relations"] = listed(own["relations"])
+        from .settings import Settings  # It loads the learners, which other scores need not wait for.
+
+        own["relations"] = Settings(relations=own["relations"]).relations
     others = listed(own.pop("references", []))
     if [gold, system, *others, own.get("baseline")].count(STANDARD_INPUT) > 1:
         raise AnnoportError("only one of the files can be standard input; name the others")

@@ -13,8 +13,7 @@ from ..query.exports import check_format
 from ..query.parsing import parse_keys
 from ..runtime import InputError, PathLike, Progress, read_lines, refuse_to_overwrite, write_text
 from ..workspace import read_folder
-from ..workspace.folder import CORPUS, MANIFEST
-from .inputs import Reader
+from .inputs import Reader, files_of
 
 if TYPE_CHECKING:
     from .transfer import Transfer
@@ -55,18 +54,18 @@ def search(
     encoding: str = "utf-8",
     progress: Progress | None = None,
 ) -> Matches | Groups:
-    """Find the matches of a request, given as text or as a `.req` file; with `by`, count them by those keys.
+    """Find the matches of a request, given as text or as a UTF-8 `.req` file; with `by`, count them by those keys.
 
     `output` gets the first `limit` matches or groups, as `tsv`, `conllu` or `json`: by its extension, unless
     `output_format` says. Reading the corpus does not count toward `time_limit`, which is in seconds.
     """
     file = request if not isinstance(request, str) or _REQUEST_FILE.fullmatch(request) else None
     if output is not None:
-        refuse_to_overwrite(output, [file, *_files_of(corpus)])
+        refuse_to_overwrite(output, [file, *files_of(corpus)])
         output_format = output_format or extension_of(output) or "tsv"
     if output_format is not None:
         check_format(output_format, grouped=bool(by))
-    text = "\n".join(read_lines(file, encoding)) if file else str(request)
+    text = "\n".join(read_lines(file, "utf-8")) if file else str(request)
     if not text.strip() and not by:  # More likely an unset shell variable than a wish for every sentence.
         raise InputError(file or "the request", "is empty; a request looks like pattern { X [upos=VERB] }")
     parse_keys(by or (), parse_request(text))  # A slip should show before a long read.
@@ -81,9 +80,3 @@ def search(
 
 def render(result: Matches | Groups, format: str, limit: int | None) -> Iterator[str]:
     return render_groups(result, format, limit) if isinstance(result, Groups) else render_matches(result, format, limit)
-
-
-def _files_of(corpus: Searchable) -> list[Path]:
-    if not isinstance(corpus, str | os.PathLike):
-        return []
-    return [Path(corpus), Path(corpus, CORPUS), Path(corpus, MANIFEST), *Path(corpus).glob("sources/*")]

@@ -8,6 +8,7 @@ from ..annotation import settings
 from ..annotation.arguments import FEATURE_GROUPS
 from ..annotation.number import NUMBER_FEATURES
 from ..corpus.arguments import ARGUMENT_RELATIONS
+from ..corpus.layers import ARGUMENTS
 from ..corpus.universal import RELATIONS, base_relation
 from ..runtime import AnnoportError
 from .inputs import listed
@@ -42,3 +43,18 @@ class Settings:
             raise AnnoportError(f"consensus drops a `word` or a `sentence`, not {self.consensus!r}")
         if not (0 <= self.prior < float("inf") and self.cutoff >= 0):
             raise AnnoportError(f"found a prior of {self.prior} and a cut-off of {self.cutoff}; give numbers from 0 up")
+
+    def check_apply_to(self, columns: Sequence[str], usual_numbers: bool) -> None:
+        """Refuse choices that would change nothing."""
+        usual, left_out = Settings(), set(self.without)
+        changed = any(
+            getattr(self, name) != getattr(usual, name) for name in ("relations", "consensus", "prior", "cutoff")
+        )
+        if ARGUMENTS not in columns and (changed or left_out.intersection(FEATURE_GROUPS)):
+            raise AnnoportError("these options are for arguments, which are not among the layers; add them to --layers")
+        if "feats" not in columns and (usual_numbers or self.number_by_rule or left_out.intersection(NUMBER_FEATURES)):
+            raise AnnoportError(
+                "these options are for noun number, and feats is not among the layers; add it to --layers"
+            )
+        if "alignment" in left_out and "parser" not in left_out:
+            raise AnnoportError("alignment features stand in for a parser, so they are off already; add `parser` too")

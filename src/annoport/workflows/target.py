@@ -64,9 +64,4 @@ class Target:
         check_lengths(corpus)
         check_given_heads(corpus)
         is_draft = any(not np.isnan(confidence_of(corpus, column)).all() for column in (*COLUMN_LAYERS, *columns))
-        if is_draft:
-            advice = "give the plain text as the target and this file as --gold"
-            runtime.progress.note(
-                f"{corpus.name} is a draft, and its values are kept. To predict them again, {advice}."
-            )
         return cls(corpus, rest, [reader.words(part, tokenizer) for part in raw], tokenizer, is_draft)

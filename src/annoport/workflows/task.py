@@ -49,8 +49,10 @@ class Task:
         if not self.name.isidentifier() or self.name in COLUMN_LAYERS:
             raise AnnoportError(f"{self.name!r} cannot name a MISC item; use one word, such as Definite")
 
-    def train(self, transferred: Transfer | PathLike, *, seed: int = 0, progress: Progress | None = None) -> "Task":
-        """The task with a classifier, learned from a transfer or its folder. Labels that the target has are gold."""
+    def train(
+        self, transferred: Transfer | PathLike | Corpus, *, seed: int = 0, progress: Progress | None = None
+    ) -> "Task":
+        """The task with a classifier, learned from a transfer or its folder, and from labels that the text has."""
         corpus, sources = _linked(transferred)
         examples = self._examples(corpus)
         evidence = self._evidence(corpus, examples, sources)
@@ -68,7 +70,7 @@ class Task:
     def apply(self, text: Corpus | Transfer | PathLike) -> Corpus:
         """Label an annotated corpus alone, or the text of a transfer with its translations at hand."""
         classifier = self._trained()
-        corpus, sources = (text, ()) if isinstance(text, Corpus) else _linked(text)
+        corpus, sources = _linked(text)
         examples = self._examples(corpus)
         votes: Votes = self._evidence(corpus, examples, sources).relabelled(classifier.labels).votes()
         items, noise = self._items(corpus, examples, classifier.templates)[0], settings.noise(self.name, training=False)
@@ -146,13 +148,17 @@ class Task:
         return Evidence.soft(names.tolist(), source.name, matrix)
 
     def _written(self, label: object) -> str:
-        text = UNKNOWN if label is None or label is False else "Yes" if label is True else str(label)
+        if isinstance(label, bool | np.bool_):
+            label = "Yes" if label else None
+        text = UNKNOWN if label is None else str(label)
         if not text or any(character in text for character in _RESERVED):
             raise AnnoportError(f"{self.name} has the label {text!r}, which MISC cannot hold; avoid spaces and |=,:")
         return text
 
 
-def _linked(transferred: Transfer | PathLike) -> tuple[Corpus, Sequence[Source]]:
+def _linked(transferred: Transfer | PathLike | Corpus) -> tuple[Corpus, Sequence[Source]]:
+    if isinstance(transferred, Corpus):
+        return transferred, ()
     if isinstance(transferred, Transfer):
         return transferred.corpus, transferred.sources
     corpus, sources = read_folder(transferred, with_sources=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
 from ..annotation.delexicalized import train_delexicalized
+from ..annotation.encoded import EncoderUse
 from ..annotation.training import layers_to_learn
 from ..annotation.vocabulary import check_tagset_size
 from ..corpus import Corpus, Text
@@ -22,6 +23,8 @@ def train(
     relations: Sequence[str] | None = None,
     delexicalized: bool = False,
     induced_tags: int | None = None,
+    encoder: PathLike | None = None,
+    fine_tune: bool = False,
     raw: Sequence[TextLike] = (),
     misc: Sequence[str] = (),
     format: str | None = None,
@@ -35,17 +38,20 @@ def train(
     `layers` names those to learn, as in `transfer`; `arguments` can be learned from trees, as their `relations`. `misc`
     names MISC items to learn. Word classes and affixes are also learned from the `raw` texts. With `induced_tags`, that
     many tags are induced, and the parser sees no others. A `delexicalized` model is a parser of UPOS tags alone, for
-    any language.
+    any language. `encoder` and `fine_tune` are as in `transfer`.
     """
     runtime = Runtime(threads, seed, progress)
     corpora, raw, misc = listed(corpora), listed(raw), listed(misc)
     if not corpora:
         raise AnnoportError("give at least one corpus to train on")
-    if delexicalized and (layers or relations or induced_tags or raw or misc):
+    if delexicalized and (layers or relations or induced_tags or raw or misc or encoder is not None):
         raise AnnoportError("a delexicalized model learns trees from UPOS alone; leave out the other choices")
     check_tagset_size(induced_tags)
     settings = Settings() if relations is None else Settings(relations=relations)
-    curriculum = Curriculum(misc, only=_columns(layers, misc), relations=settings.relations)
+    use = EncoderUse.open(encoder, fine_tune, induced_tags)
+    if relations and "arguments" not in listed(layers or ()):
+        raise AnnoportError("--relations is for arguments; add them to --layers")
+    curriculum = Curriculum(misc, only=_columns(layers, misc), relations=settings.relations, encoder=use)
     refuse_to_overwrite(output, [*corpora, *raw])
     parts = [Reader(format, encoding).annotated(part) for part in corpora]
     if delexicalized:
@@ -84,4 +90,7 @@ def _lexicalized(
     components, _ = train_components(corpus, vocabulary, Witness(), curriculum, runtime)
     if not components and tokenizer.cuts is None:
         raise InputError(corpus.name, "has no annotation to learn from; use `transfer` with a translation, or `induce`")
-    return Model(tokenizer, vocabulary, components)
+    model = Model(tokenizer, vocabulary, components)
+    if curriculum.encoder and not model.encoder:
+        runtime.progress.note("The encoder is not used: it serves tags, trees and entities, and none was learned.")
+    return model

@@ -1,14 +1,15 @@
 """The main job."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..annotation import Model
+from ..annotation.encoded import EncoderUse
 from ..annotation.vocabulary import check_tagset_size
-from ..corpus import Corpus
+from ..corpus import Corpus, Text
+from ..pairing import pair_segments
 from ..projection import Source
 from ..runtime import AnnoportError, PathLike, Progress, Runtime
-from ..runtime.files import STANDARD_INPUT
 from ..translation.engines import Engine, open_engine
 from ..workspace import Folder, with_corrections
 from .finishing import finished
@@ -18,6 +19,7 @@ from .knowledge import Knowledge
 from .machine_source import MachineSource
 from .report import render_report
 from .settings import Settings
+from .sources import choose_columns
 from .target import Target
 
 CACHE = "translations.sqlite"
@@ -46,6 +48,8 @@ def transfer(
     layers: Sequence[str] | None = None,
     knowledge: Knowledge | None = None,
     settings: Settings | None = None,
+    encoder: PathLike | None = None,
+    fine_tune: bool = False,
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -63,6 +67,9 @@ def transfer(
     `translate_with` adds a machine translation as the last source: `command:PROGRAM`, `hf:MODEL`, `openai:MODEL@URL` or
     `mt:FILE`. `language` tells the engine the target's language. Translations are kept in the file `cache`, which by
     default is in `output`. With `induced_tags`, that many tags are induced, and the parser sees no others.
+
+    `encoder` names a pretrained one, as a folder or on the Hugging Face hub, for the links, tags, trees and entities.
+    Its own weights are trained only with `fine_tune`.
     """
     runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
     if translate_with is None and not sources:
@@ -70,17 +77,19 @@ def transfer(
     if translate_with is None and (language or cache):
         raise AnnoportError("--language and --cache are for an engine; name one with --translate-with")
     check_tagset_size(induced_tags)
+    use = EncoderUse.open(encoder, fine_tune, induced_tags)
     engine = open_engine(translate_with, language) if isinstance(translate_with, str) else translate_with
     if output is not None:
         Folder(output).check_writable([target, *sources, *knowledge.files()], len(sources) + bool(engine))
         cache = cache or Folder(output).path / CACHE
     reader = Reader(format, encoding, tokenized)
     if engine:
-        # Beside standard input, a format is meant for that alone.
-        by_extension = replace(reader, format=None)
-        target_reader = by_extension if STANDARD_INPUT in sources else reader
-        reader = by_extension if target == STANDARD_INPUT else reader
-        target = target_reader.read(target, "the target")
+        target, sources = reader.read_all(target, sources)
+        # Translating may take hours, or money, so all else is checked first. An empty text stands for its English.
+        columns = choose_columns([*sources, Text([])], layers and listed(layers))
+        (settings or Settings()).check_apply_to(columns, bool(knowledge.usual_numbers))
+        for source in sources:
+            pair_segments(source, target)
         # The job will split the target in just this way, so an engine's links will fit its words.
         words = Target.prepare(target, (), knowledge, reader, Runtime(threads, seed), overwrite=False).corpus
         words = with_corrections(words, output, Progress())
@@ -91,6 +100,7 @@ def transfer(
         layers=layers,
         knowledge=knowledge,
         settings=settings or Settings(),
+        encoder=use,
         overwrite=overwrite,
         folder=output,
     )

@@ -14,7 +14,7 @@ from ..corpus.universal import base_relation
 from ..formats.tables import write_table
 from ..runtime import InputError, PathLike, refuse_to_overwrite
 from ..workspace import read_folder
-from .inputs import Reader
+from .inputs import Reader, files_of
 from .settings import Settings
 
 NO_ARGUMENTS = "none"
@@ -39,9 +39,9 @@ def valency(
 ) -> list[Valency]:
     """Each verb's frames, commonest first, from a file or a transfer's folder. They are written as TSV to `output`.
 
-    Arguments are those of `ArgOf`. If there is none, or if `relations` are named, they are read off the trees.
+    Arguments are those of `ArgOf`. Where it is silent, or if `relations` are named, they are read off the trees.
     """
-    refuse_to_overwrite(output, [corpus])
+    refuse_to_overwrite(output, files_of(corpus))
     if not isinstance(corpus, Corpus):
         is_folder = Path(corpus).is_dir()
         corpus = read_folder(corpus, with_sources=False)[0] if is_folder else Reader(format, encoding).annotated(corpus)

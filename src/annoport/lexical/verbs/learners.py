@@ -66,7 +66,8 @@ class Ridge(Learner):
                     f"{_mean(values[known.rows[known.labels == label]]):.2g} in {known.classes[label]}"
                     for label in (chosen, rival)
                 )
-                fact = f"{self.table.columns[column]} is {values[row]:.2g}, against {' and '.join(means)}"
+                value = "unknown" if np.isnan(values[row]) else f"{values[row]:.2g}"
+                fact = f"{self.table.columns[column]} is {value}, against {' and '.join(means)}"
                 reasons.append(f"{total:+.2f} from {group}: {fact}")
         nearest = np.argsort(-self._similarity(weights, np.array([row]), known.rows)[0], kind="stable")[:3]
         alike = (f"{self.table.verbs[known.rows[own]]} ({known.classes[known.labels[own]]})" for own in nearest)

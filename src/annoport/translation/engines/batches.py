@@ -37,7 +37,7 @@ def translate_segments(corpus: Corpus, engine: Engine, cache_path: PathLike | No
             cache.add(good)
             replies |= good
             failures += [(request, reply.problem) for request, reply in done.items() if not reply.text]
-            if len(failures) > _MOST_FAILURES * len(distinct):
+            if len(failures) > max(_MOST_FAILURES * len(distinct), len(distinct) > 1):
                 raise InputError(engine.name, f"{summary()}; check the engine, or run this again to retry them")
     if failures:
         runtime.progress.note(f"{engine.name} {summary()}. They stay untranslated; another run retries them.")

@@ -10,6 +10,8 @@ from .models import OwnModel, PretrainedModel
 def open_engine(name: str, language: str | None = None) -> Engine:
     """`language` is that of the text, for the engines that must be told."""
     kind, _, rest = name.partition(":")
+    if language and kind.strip().lower() not in ("hf", "openai"):
+        raise AnnoportError("only hf: and openai: engines are told the language; leave out --language")
     if rest := rest.strip():
         match kind.strip().lower():
             case "command":

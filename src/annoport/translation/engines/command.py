@@ -17,6 +17,10 @@ class Command(Engine):
             self._arguments = shlex.split(command)
         except ValueError as error:
             raise AnnoportError(f"the engine's command cannot be read ({error}); check its quotes") from None
+        if "=" in self._arguments[0]:  # It may be a key, so it is not repeated.
+            raise AnnoportError(
+                "the engine's command is run without a shell; export NAME=VALUE before running annoport"
+            )
         self.name, self.identity = self._arguments[0], ["command", *self._arguments]
         if {"|", "&&", "<", ">", ";"}.intersection(self._arguments):
             raise InputError(self.name, "is run without a shell; put pipes and redirections in a script, and name that")

@@ -14,10 +14,10 @@ from ...corpus.layers import (
     ENTITIES,
     certain,
     confidence_mark,
-    erase,
     given,
     keep_only,
     labels_of,
+    origin_mark,
     with_labels,
     without_drafts,
 )
@@ -43,42 +43,34 @@ class Layer:
         return {"tree": "LAS", "arguments": "F1", "entities": "F1", "feats": "F1"}.get(self.name, "accuracy")
 
     def stated(self, corpus: Corpus) -> tuple[Corpus, Bools]:
-        """The corpus with just its certain values in the layer, and the words that have all of them."""
+        """The corpus with just its certain values in the layer, and the words that have it. A tree needs no tags."""
         corpus = without_drafts(corpus, self.columns)
         if self.name != "arguments":
-            return corpus, np.logical_and.reduce([certain(corpus, column) for column in self.columns])
+            return corpus, np.logical_and.reduce([certain(corpus, column) for column in self.columns[-2:]])
         votes = own_votes(corpus, self.relations)
         known, values = votes.word_weight > 0, pair_columns(corpus, votes.pairs)
         corpus = corpus.with_attributes(dict(zip((ARGUMENTS, ARGUMENT_LABELS), values, strict=True)))
         return keep_only(corpus, ARGUMENTS, known), known
 
-    def erased(self, corpus: Corpus) -> Corpus:
+    def items(self, columns: Sequence[str] | None = None) -> list[str]:
+        """What holds the labels and marks of the layer, or of some of its columns. Heads are not among them."""
+        columns = columns or self.columns
+        marks = [mark(column) for column in columns for mark in (confidence_mark, origin_mark)]
+        return [column for column in columns if column != "head"] + [ARGUMENT_LABELS] * (ARGUMENTS in columns) + marks
+
+    def adopt(self, corpus: Corpus, other: Corpus, origin: Ints) -> Corpus:
+        """Give each word the values and marks of the word `origin` of `other`, unless that is -1. Certain ones stay."""
         for column in self.columns:
-            corpus = erase(corpus, column)
-        return corpus
-
-    def items(self) -> list[str]:
-        """The columns and MISC items that hold the layer's labels and marks. Heads are not among them."""
-        labels = [column for column in self.columns if column != "head"] + [ARGUMENT_LABELS] * (
-            self.name == "arguments"
-        )
-        return [*labels, *map(confidence_mark, self.columns)]
-
-    def adopt(self, corpus: Corpus, known: Bools, other: Corpus, origin: Ints) -> Corpus:
-        """Give each word the values and marks of the word `origin` of `other`, unless that is -1.
-
-        `known` are the words that then have the whole layer.
-        """
-        before = {column: given(corpus, column) for column in self.columns}
-        taken = origin >= 0
-        for item in self.items():
-            corpus = with_labels(
-                corpus, item, labels_of(other, item).take(origin).where(taken, labels_of(corpus, item))
+            before, taken = (
+                given(corpus, column),
+                (origin >= 0) & given(other, column)[origin] & ~certain(corpus, column),
             )
-        if "head" in self.columns:
-            corpus = replace(corpus, head=np.where(taken, other.head[origin], corpus.head))
-        for column in self.columns:
-            corpus = keep_only(corpus, column, before[column] | known)
+            for item in self.items([column]):
+                values = labels_of(other, item).take(origin)
+                corpus = with_labels(corpus, item, values.where(taken, labels_of(corpus, item)))
+            if column == "head":
+                corpus = replace(corpus, head=np.where(taken, other.head[origin], corpus.head))
+            corpus = keep_only(corpus, column, before | taken)
         return corpus
 
     def positive(self, corpus: Corpus) -> Bools:
@@ -89,7 +81,7 @@ class Layer:
     def differs(self, one: Corpus, other: Corpus) -> Bools:
         """The words on which two annotations of the same text disagree."""
         found = np.zeros(one.word_count, bool)
-        for column in self.columns:
+        for column in (column for column in self.columns if given(one, column).any() or column == ARGUMENTS):
             if column == "head":
                 found |= one.head != other.head
             else:

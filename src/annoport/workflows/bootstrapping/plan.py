@@ -34,6 +34,8 @@ class Plan:
             raise AnnoportError(f"--select and --unit are for active learning; {self.method} takes its surest words")
         if self.method == "active" and self.positives is not None:
             raise AnnoportError("--positives is for self, co and corrected; active learning takes the least sure words")
+        if self.layer in ("tree", "upos", "lemma") and self.positives is not None:
+            raise AnnoportError(f"--positives is for layers in which most words have no label, unlike {self.layer}")
 
     @property
     def asks_oracle(self) -> bool:

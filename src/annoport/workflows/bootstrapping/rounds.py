@@ -87,7 +87,7 @@ class Rounds:
         origin = np.full(draft.word_count, -1)
         origin[words] = places
         known = standing.known | (origin >= 0)
-        labelled = layer.adopt(standing.labelled, known, source, origin)
+        labelled = layer.adopt(standing.labelled, source, origin)
         check_given_heads(without_drafts(labelled, layer.columns))
         counts = standing.rounds + 1, standing.words + len(words), standing.changed + changed
         return Standing(labelled, known, standing.offered | chosen, *counts, standing.curve, standing.checksums)

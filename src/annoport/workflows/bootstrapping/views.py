@@ -60,6 +60,7 @@ class Ground:
         draft = replace(self.draft, corpus=certain, witness=witness)
         components, draft = train_layers(draft, layers, self.curriculum, runtime)
         model = Model(Tokenizer(), self.vocabulary, [*self.components, *components])
-        if not set(self.layer.columns).issubset(model.columns):
-            raise AnnoportError(f"there is nothing to learn {self.layer.name} from; give some examples with --gold")
+        if not set(self.layer.columns[-2:]).issubset(model.columns):
+            where = " and ".join(["the target", *(source.name for source in projector.sources if not seed_only)])
+            raise AnnoportError(f"{self.layer.name} cannot be learned from {where}; give some examples with --gold")
         return Opinion(model, draft.corpus)
