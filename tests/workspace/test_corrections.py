@@ -83,6 +83,7 @@ def test_a_new_transfer_keeps_corrections_and_learns_from_them(tmp_path):
         for segment in range(8):
             particle = [word.form for word in words_at(review, segment)].index("wo") + 1
             edit(review, segment, Label(particle, "upos", "PART"), Accept(TREE))
+        edit(review, 0, Label(1, "feats", "Case=Nom"))
         form = words_at(review, 10)[0].form
         edit(review, 10, SplitWord(1, (form[:2], form[2:])), Attach(1, 2), Link(1, "en", 3, linked=True))
         edit(review, 11, SplitSentence(3))
@@ -95,6 +96,7 @@ def test_a_new_transfer_keeps_corrections_and_learns_from_them(tmp_path):
     corpus, (source,) = read_folder(folder)
     for one in (result.corpus, corpus):
         assert all_trees(one)
+        assert np.flatnonzero(certain(one, "feats")).tolist() == [1]
         assert one.upos.isin("PART")[one.form.isin("wo")].mean() > 0.9
         assert ([word.form for word in one[11]][:2], one[11][0].head) == ([form[:2], form[2:]], 2)
         assert [sentence.sent_id for sentence in one.segment(12)] == ["13-1", "13-2"]

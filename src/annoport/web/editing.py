@@ -130,7 +130,7 @@ def editing_routes(review: Review) -> APIRouter:
         with review.lock:
             cases, corpus, length = (
                 review.like_cases(asked.likeness),
-                review.contents().corpus,
+                review.workspace.contents().corpus,
                 len(asked.likeness.forms),
             )
             lines = [

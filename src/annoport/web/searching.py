@@ -32,7 +32,7 @@ def search_routes(review: Review) -> APIRouter:
 
     @lru_cache(1)
     def index(_changes: int) -> Index:
-        return Index(*review.contents())
+        return Index(*review.workspace.contents())
 
     def matches_of(asked: Searching) -> Matches:
         with review.lock:

@@ -10,7 +10,7 @@ from ..corpus.layers import ARGUMENTS, ENTITIES, confidence_of
 from ..drawing import Band, live_svg
 from ..drawing.lettering import runs_right_to_left
 from ..workflows.reviewing import Review
-from ..workflows.reviewing.labelling import imply_arguments, states_arguments
+from ..workflows.reviewing.labelling import imply_arguments
 from ..workflows.reviewing.sheet import LIKELY, Sheet, Translation
 from ..workspace.passage import corpus_of
 
@@ -32,7 +32,7 @@ def sentence_view(review: Review, sheet: Sheet, hidden: Collection[str]) -> Json
         "rightToLeft": runs_right_to_left(word.form for word in sentence.words),
         "tokens": sentence.tokens(),
         "words": _words(sheet),
-        "impliedArguments": not states_arguments(sentence),
+        "impliedArguments": not sentence.states(ARGUMENTS),
         "sources": [_source(one) for one in translations],
         "picture": live_svg([_band(one) for one in translations], sheet.corpus[0]),
         "tally": review.queues.tally()._asdict(),

@@ -8,7 +8,7 @@ import numpy as np
 
 from .. import formats
 from ..corpus import Corpus
-from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase, given
+from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, given, keep_only
 from ..corpus.spans import spans_of
 from ..runtime import AnnoportError, InputError, PathLike, Progress, refuse_to_overwrite
 from ..runtime.files import folder_path
@@ -79,5 +79,5 @@ def _without_doubts(corpus: Corpus, least: float) -> Corpus:
         doubted[ENTITIES][start:stop] = doubted[ENTITIES][start:stop].any()
     for layer, words in doubted.items():
         if words.any():
-            corpus = erase(corpus, layer, words)
+            corpus = keep_only(corpus, layer, ~words & given(corpus, layer))
     return corpus

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 from ..corpus.corpus import SEGMENT_COMMENT
 from ..corpus.frame import Frame
-from .passage import BOUNDARY, EditableSentence, Passage, anchors_of, letters_of
+from .passage import BOUNDARY, MAY_BE_NONE, EditableSentence, Passage, anchors_of, letters_of
 
 
 def on_new_original(stored: Passage, fresh: Passage) -> tuple[Passage, Passage]:
@@ -68,10 +68,15 @@ def _same_words(old: Passage, new: Passage) -> bool:
 def _with_decisions(stored: EditableSentence, fresh: EditableSentence) -> EditableSentence:
     joined = fresh.copy()
     joined.status = stored.status or fresh.status
+    # Beside a decision in such a layer, a bare `_` would be read as a decision too.
+    unstated = [layer for layer in MAY_BE_NONE if not fresh.states(layer)]
     for word, old in zip(joined.words, stored.words, strict=True):
         word.decided, word.links = old.decided, old.links
         for layer in sorted(old.decided - {BOUNDARY}):
             word.take(layer, old)
+        for layer in unstated:
+            if old.is_draft(layer):
+                word.take(layer, old)
     return _well_formed(joined, stored)
 
 

@@ -57,6 +57,10 @@ class Overlay:
         self._absorbed = {segment: start for segment, start in self._absorbed.items() if start in self.placed}
         self._misfits = {id_: misfit for id_, misfit in self._misfits.items() if id_ not in ids}
 
+    def segments_of(self, ids: Collection[int]) -> set[int]:
+        starts = (start for own in (self.placed, self.salvaged) for start, one in own.items() if one.id in ids)
+        return {segment for start in starts for segment in self.extent(start)}
+
     def misfits(self) -> list[Misfit]:
         return list(self._misfits.values())
 

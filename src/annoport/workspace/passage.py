@@ -10,12 +10,14 @@ import numpy as np
 
 from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Frame, Sentence, Token
 from ..corpus.corpus import STRING_COLUMNS
-from ..corpus.frame import has_space_after, item_value, without_items
+from ..corpus.frame import has_space_after, item_value, parse_items, without_items
 from ..corpus.layers import (
     ARGUMENT_LABELS,
     ARGUMENTS,
+    CERTAIN,
     COLUMN_LAYERS,
     ENTITIES,
+    GAP,
     LABEL_COLUMNS,
     confidence_mark,
     origin_mark,
@@ -24,6 +26,7 @@ from ..runtime.arrays import Bools, offsets_of
 from .snapshot import frame_from_state
 
 STATUS_COMMENT, ACCEPTED, SKIPPED = "review", "accepted", "skipped"
+MAY_BE_NONE = ("feats", ARGUMENTS)  # Of the layers that can be edited, those where `_` can be a value.
 BOUNDARY = "boundary"  # Decided like a layer, where a person has split or merged.
 
 
@@ -71,25 +74,32 @@ class EditableWord:
             self.misc = "|".join(item for item in items if item != UNKNOWN) or UNKNOWN
 
     def is_draft(self, layer: str) -> bool:
-        return self.value(confidence_mark(layer)) != UNKNOWN
+        return self.value(confidence_mark(layer)) not in (UNKNOWN, CERTAIN)
 
     def is_certain(self, layer: str) -> bool:
-        return layer in self.decided or (self.value(layer) != UNKNOWN and not self.is_draft(layer))
+        mark = self.value(confidence_mark(layer))
+        return layer in self.decided or mark == CERTAIN or (mark == UNKNOWN and self.value(layer) != UNKNOWN)
 
     def draft_layers(self) -> list[str]:
-        names = (item.partition("=")[0] for item in self.misc.split("|"))
-        marked = (name.removesuffix("Conf") for name in names if name.endswith("Conf"))
+        items = parse_items(self.misc).items()
+        marked = (name.removesuffix("Conf") for name, value in items if name.endswith("Conf") and value != CERTAIN)
         return [name.lower() if name.lower() in COLUMN_LAYERS else name for name in marked]
 
     def decide(self, layer: str, value: str | None = None) -> None:
         """Make a value, or the one that stands, a person's decision."""
-        self._mark(layer, self.value(layer) if value is None else value, UNKNOWN)
+        value = self.value(layer) if value is None else value
+        self._mark(layer, value, CERTAIN if value == UNKNOWN and layer in MAY_BE_NONE else UNKNOWN)
         self.decided |= {layer}
 
     def guess(self, layer: str, value: str) -> None:
         """Put in a value that only keeps the sentence well-formed."""
-        self._mark(layer, value, UNKNOWN if value == UNKNOWN else "0.00")
+        self._mark(layer, value, UNKNOWN if value == UNKNOWN else GAP)
         self.decided -= {layer}
+
+    def clear(self, layer: str, *, marked: bool) -> None:
+        """Make a value unknown. Unless it is `marked`, a `_` beside certain values may be read as "none"."""
+        self.take(layer, EditableWord(self.form))
+        self.set(confidence_mark(layer), GAP if marked else UNKNOWN)
 
     def take(self, layer: str, other: "EditableWord") -> None:
         """Copy a value with its marks."""
@@ -161,6 +171,15 @@ class EditableSentence:
         roots = sum(word.head == 0 for word in self.words)
         ids = range(1, len(self.words) + 1)
         return max(roots - 1, 0) + sum(self.words[self.ancestry(id_)[-1] - 1].head == id_ for id_ in ids)
+
+    def states(self, layer: str) -> bool:
+        return any(word.is_certain(layer) or word.is_draft(layer) for word in self.words)
+
+    def clear_drafts(self) -> None:
+        decided = {layer for word in self.words for layer in word.decided}.intersection(MAY_BE_NONE)
+        for word in self.words:
+            for layer in word.draft_layers():
+                word.clear(layer, marked=layer in decided)
 
     def mend_entities(self) -> None:
         """An `I-` that continues nothing begins an entity. So does a draft that would lengthen a person's entity."""

@@ -60,13 +60,13 @@ class Relinker:
         decided = {(i, j): made for anchor, j, made in fitting for i in _heirs(anchor, anchors)}
         return decided, [link[0] for link in own if link not in fitting]
 
-    def links(self, passages: Mapping[int, Passage]) -> Links:
-        """All links of the source, for a target in which these segments have been replaced."""
+    def links(self, passages: Mapping[int, Passage], others: Links) -> Links:
+        """The links of these segments, and `others` for the rest."""
         paired = [segment for segment in passages if segment in self._pairs]
         cells = [dict(sorted(self.cells(segment, passages[segment]).items())) for segment in paired]
         patch = Links.of_pairs([list(own) for own in cells])
         patch.weight[:] = [weight for own in cells for weight in own.values()]
-        both, order = Links.concatenate([self.source.links, patch]), np.arange(len(self.source.links))
+        both, order = Links.concatenate([others, patch]), np.arange(len(others))
         order[[self._pairs[segment] for segment in paired]] = len(order) + np.arange(len(paired))
         chosen, offsets = take_groups(both.offsets, order)
         return Links(offsets, both.source[chosen], both.target[chosen], both.weight[chosen])

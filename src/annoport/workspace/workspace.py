@@ -12,7 +12,7 @@ from ..runtime import InputError, PathLike, Progress
 from ..runtime.files import folder_path
 from .folder import CACHE, MANIFEST, MODEL, Folder, LinkedSource, StoredSource, checksum, snapshot_path
 from .overlay import Misfit, Overlay, with_passages
-from .passage import EditableWord, Passage, words_of
+from .passage import Passage, words_of
 from .relinking import Relinker
 from .snapshot import corpus_from_state, corpus_state, read_through_snapshot
 from .store import Basis, Store, Version
@@ -65,6 +65,8 @@ class Workspace:
         self.overlay = Overlay(original, found, versions)
         self.history: list[State] = []  # What each retraining reported.
         self.changes = 0  # Counts whatever alters `contents`.
+        self._contents: Contents | None = None
+        self._stale: set[int] = set()
         self.load_draft()
 
     def create_store(self) -> None:
@@ -78,14 +80,26 @@ class Workspace:
             return self.location.folder / _RETRAINED / MODEL
         return None if self.location.file else self.location.folder / MODEL
 
-    def contents(self, *, retrained: bool = True) -> Contents:
-        passages = self.overlay.passages()
-        corpus = with_passages(self.overlay.draft if retrained else self.overlay.original, passages)
+    def contents(self) -> Contents:
+        """Only the segments that have changed since the last call are worked out again."""
+        if self._contents is None:
+            self._contents = self.corrected(self.overlay.draft)
+        elif self._stale:
+            self._contents = self._with({at: self.overlay.passage(at) for at in sorted(self._stale)}, *self._contents)
+        self._stale.clear()
+        return self._contents
+
+    def corrected(self, corpus: Corpus) -> Contents:
+        """The overlay's `original` or `draft`, with the corrections."""
+        return self._with(self.overlay.passages(), corpus, [one.source for one in self.sources])
+
+    def _with(self, passages: dict[int, Passage], corpus: Corpus, sources: Sequence[LinkedSource]) -> Contents:
+        corpus = with_passages(corpus, passages)
         return Contents(
             corpus,
             [
-                StoredSource(one.source.name, replace(one.source.text, target=corpus), one.links(passages))
-                for one in self.sources
+                StoredSource(source.name, replace(source.text, target=corpus), relinker.links(passages, source.links))
+                for source, relinker in zip(sources, self.sources, strict=True)
             ],
         )
 
@@ -121,8 +135,10 @@ class Workspace:
         self._exchange(*self.store.revert(action, self.overlay.basis, redo=redo))
 
     def _exchange(self, retired: set[int], added: Sequence[Version]) -> None:
+        self._stale |= self.overlay.segments_of(retired)
         self.overlay.remove(retired)
         self.overlay.place(added)
+        self._stale |= self.overlay.segments_of({version.id for version in added})
         self.changes += 1
 
     def save_draft(self, corpus: Corpus, save_model: Callable[[Path], None], report: State) -> None:
@@ -131,14 +147,17 @@ class Workspace:
         state = {"of": self._lineage, "history": [*self.history, report], "corpus": corpus_state(corpus)}
         write_model(folder / _DRAFT, "draft", _DRAFT_VERSION, state)
 
-    def load_draft(self) -> None:
+    def load_draft(self) -> bool:
         """Take up the latest retraining, unless it was of another corpus or other corrections."""
         file = self.location.folder / _RETRAINED / _DRAFT
         if file.exists() and (state := read_model(file, "draft", _DRAFT_VERSION, dict))["of"] == self._lineage:
             self.overlay.draft = corpus_from_state(state["corpus"], self.overlay.original.name)
             self.overlay.basis = Basis(self.overlay.basis.original, checksum(file))
             self.history = state["history"]
+            self._contents = None
             self.changes += 1
+            return True
+        return False
 
     @property
     def _lineage(self) -> str:
@@ -160,10 +179,10 @@ def with_corrections(target: Corpus, folder: PathLike | None, progress: Progress
         return target
     overlay = Overlay(target, "", versions)
     passages = overlay.passages()
-    for word in (word for passage in passages.values() for word in words_of(passage)):
-        for layer in word.draft_layers():
-            word.take(layer, EditableWord(word.form))
-    touched = sum(sentence.touched for passage in passages.values() for sentence in passage)
+    sentences = [sentence for passage in passages.values() for sentence in passage]
+    for sentence in sentences:
+        sentence.clear_drafts()
+    touched = sum(sentence.touched for sentence in sentences)
     progress.note(f"Learning from the corrections to {touched:,} sentences.")
     note_misfits(overlay.misfits(), progress)
     return with_passages(target, passages)
@@ -172,7 +191,8 @@ def with_corrections(target: Corpus, folder: PathLike | None, progress: Progress
 def corrected_links(source: LinkedSource, folder: PathLike | None) -> Links:
     """For a new transfer into `folder`: a source's links, with those that a person made or cut."""
     versions = [] if folder is None else [one for one in Store(Path(folder)).read()[1] if one.has_links]
-    return Relinker(source).links(Overlay(source.text.target, "", versions).passages()) if versions else source.links
+    passages = Overlay(source.text.target, "", versions).passages()
+    return Relinker(source).links(passages, source.links) if passages else source.links
 
 
 def note_misfits(misfits: Sequence[Misfit], progress: Progress) -> None:

@@ -22,6 +22,7 @@ from annoport.workflows.reviewing.edits import (
     SplitWord,
     TreeError,
 )
+from annoport.workspace import read_folder
 from annoport.workspace.passage import letters_of
 
 DOGS = "The/DET/2/det dogs/NOUN/3/nsubj/Number=Plur chase/VERB/0/root cats/NOUN/3/obj"
@@ -178,6 +179,7 @@ def test_any_edits_leave_valid_trees_and_can_be_undone(kind, tmp_path):
             place = review.sheet(Place(chance.randrange(30), chance.randrange(3))).place
             with suppress(EditError):
                 change = random_edit(chance, words_at(review, *place))
+                review.workspace.contents()  # So that it is built step by step.
                 actions.append(edit(review, place.segment, change, sentence=place.sentence).action)
         after = review.exported(accepted_only=False)
         assert len(actions) > 60
@@ -186,6 +188,9 @@ def test_any_edits_leave_valid_trees_and_can_be_undone(kind, tmp_path):
         assert len(stated_pairs(after).verb)
         annoport.write(after, tmp_path / "after.conllu")
         assert_valid_ud(tmp_path / "after.conllu")
+        stepwise, afresh = review.workspace.contents(), read_folder(review.workspace.location.folder)
+        assert [word.misc for one in stepwise.corpus for word in one] == [w.misc for one in afresh.corpus for w in one]
+        assert [list(one.links) for one in stepwise.sources] == [list(one.links) for one in afresh.sources]
         for action in reversed(actions):
             review.revert(action)
     with Review(path) as review:

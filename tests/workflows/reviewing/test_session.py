@@ -65,6 +65,14 @@ def test_accepting_confirms_only_the_chosen_layers(review):
     assert [sentence.text for sentence in review.exported(accepted_only=True)] == LINES[:1]
 
 
+def test_a_decided_none_is_certain_and_marked_only_where_it_must_be(review):
+    edit(review, 0, Label(1, "feats", ""))
+    edit(review, 1, Accept((*TREE, "feats")))
+    corpus = review.workspace.contents().corpus
+    assert np.flatnonzero(certain(corpus, "feats")).tolist() == [0, *corpus[1].word_indices]
+    assert np.flatnonzero(corpus.attribute("FeatsConf").isin("certain")).tolist() == [0]
+
+
 def test_the_queue_offers_each_text_once(review):
     texts = []
     while place := review.queues.most_useful():
@@ -114,9 +122,9 @@ def test_a_fix_goes_to_like_cases_but_not_to_decisions(review):
     with pytest.raises(ConflictError, match="since the preview"):
         review.fix_like_cases(likeness, review.workspace.changes - 1, ())
     action, count = review.fix_like_cases(likeness, review.workspace.changes, {cases[0].position})
-    assert (count, review.contents().corpus.upos.isin("PART").sum()) == (len(LINES) - 3, len(LINES) - 2)
+    assert (count, review.workspace.contents().corpus.upos.isin("PART").sum()) == (len(LINES) - 3, len(LINES) - 2)
     review.revert(action)
-    assert review.contents().corpus.upos.isin("PART").sum() == 1
+    assert review.workspace.contents().corpus.upos.isin("PART").sum() == 1
 
 
 @pytest.mark.parametrize(
@@ -130,8 +138,8 @@ def test_a_fix_goes_to_like_cases_but_not_to_decisions(review):
 def test_other_fixes_can_be_repeated(review, make, fixed):
     likeness = edit(review, 0, make(particle(review, 0))).likeness
     _, count = review.fix_like_cases(likeness, review.workspace.changes, ())
-    assert fixed(review.contents().corpus).sum() == count + 1 > 10
-    assert all_trees(review.contents().corpus)
+    assert fixed(review.workspace.contents().corpus).sum() == count + 1 > 10
+    assert all_trees(review.workspace.contents().corpus)
 
 
 def test_retraining_learns_and_keeps_every_decision(review):

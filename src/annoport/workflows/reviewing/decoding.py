@@ -39,9 +39,9 @@ def _predict(
     ]
     if not gaps:
         return
-    copies, blank = words_of(blanked), EditableWord("")
+    copies = words_of(blanked)
     for number, layer in gaps:
-        copies[number].take(layer, blank)
+        copies[number].clear(layer, marked=True)
     predicted = words_of(passage_of(model.apply(corpus_of([blanked]), Runtime(threads=1), witness), range(1)))
     for number, layer in gaps:
         words[number].take(layer, predicted[number])

@@ -10,11 +10,11 @@ import numpy as np
 from ...corpus import NO_HEAD, UNKNOWN, Corpus
 from ...corpus.arguments import tree_pairs, with_arguments
 from ...corpus.frame import format_features, parse_items
-from ...corpus.layers import ARGUMENTS, ENTITIES
+from ...corpus.layers import ARGUMENTS, ENTITIES, confidence_mark, given
 from ...corpus.spans import OUTSIDE
 from ...corpus.universal import RELATIONS, UPOS_TAGS, base_relation
 from ...runtime.errors import excerpt
-from ...workspace.passage import ACCEPTED, EditableSentence, EditableWord, corpus_of, passage_of
+from ...workspace.passage import ACCEPTED, MAY_BE_NONE, EditableSentence, EditableWord, corpus_of, passage_of
 from .edits import Argument, Attach, EditError, Entity, Label, TreeError
 
 Inventory: TypeAlias = Mapping[str, Collection[str]]
@@ -60,7 +60,11 @@ def label(sentence: EditableSentence, edit: Label, inventory: Inventory) -> None
         raise EditError(f"{excerpt(edit.value)} is not a tag; choose from {', '.join(UPOS_TAGS)}.")
     if edit.layer == "xpos" and " " in value:
         raise EditError("XPOS cannot have a space in it.")
-    return word.decide(edit.layer, _checked_features(value, inventory) if edit.layer == "feats" else value)
+    if edit.layer == "feats":
+        value = _checked_features(value, inventory)
+        for other in () if sentence.states("feats") else sentence.words:
+            other.clear("feats", marked=True)
+    return word.decide(edit.layer, value)
 
 
 def _checked_relation(relation: str, inventory: Inventory) -> str:
@@ -149,13 +153,9 @@ def mark_argument(sentence: EditableSentence, edit: Argument) -> None:
     word.decide(ARGUMENTS)
 
 
-def states_arguments(sentence: EditableSentence) -> bool:
-    return any(word.is_certain(ARGUMENTS) or word.is_draft(ARGUMENTS) for word in sentence.words)
-
-
 def imply_arguments(sentence: EditableSentence) -> None:
     """Give a sentence that states no arguments those of its tree, as drafts."""
-    if states_arguments(sentence):
+    if sentence.states(ARGUMENTS):
         return
     corpus = corpus_of([[sentence]])
     pairs, confidence = tree_pairs(corpus), np.full(corpus.word_count, 0.9, np.float32)
@@ -179,4 +179,16 @@ def accept(sentence: EditableSentence, layers: Collection[str]) -> None:
         for layer in layers:
             if word.is_draft(layer) or word.value(layer) != UNKNOWN:
                 word.decide(layer)
+    for layer in set(layers).intersection(MAY_BE_NONE):
+        _unmark_plain_nones(sentence, layer)
     sentence.status = ACCEPTED
+
+
+def _unmark_plain_nones(sentence: EditableSentence, layer: str) -> None:
+    """Keep the mark on a certain `_` only where it could not be told from a gap without it."""
+    unmarked = sentence.copy()
+    for word in unmarked.words:
+        word.set(confidence_mark(layer), UNKNOWN)
+    for word, plain in zip(sentence.words, given(corpus_of([[unmarked]]), layer).tolist(), strict=True):
+        if plain:
+            word.set(confidence_mark(layer), UNKNOWN)

@@ -27,7 +27,7 @@ _MEASURES = ("UPOS", "UAS", "LAS")
 def retrain(workspace: Workspace, runtime: Runtime) -> None:
     """Store a new model and new drafts in the workspace, with a report for its history."""
     # From the first drafts, so that a model never learns from its predecessor's guesses.
-    corpus, stored = workspace.contents(retrained=False)
+    corpus, stored = workspace.corrected(workspace.overlay.original)
     layers = [layer for layer in ("upos", "head", "deprel") if given(corpus, layer).any()]
     if not layers:
         raise InputError(corpus.name, "has no tags or heads to learn from yet; annotate some sentences first")

@@ -14,7 +14,7 @@ from ...annotation import Model
 from ...corpus import Corpus
 from ...runtime import PathLike, Runtime
 from ...runtime.errors import excerpt
-from ...workspace import ConflictError, Contents, Workspace
+from ...workspace import ConflictError, Workspace
 from ...workspace.passage import SKIPPED, EditableSentence, Passage, accepted
 from ...workspace.store import sole_reviewer
 from ..finishing import finished
@@ -53,7 +53,6 @@ class Review:
         self.retrainer = Retrainer(Order(str(Path(path).absolute()), encoding, threads, seed), self.take_up_draft)
         self._shown: tuple[int, Passage] | None = None  # The segment that was last asked for.
         self._held: tuple[int, Passage] | None = None  # That one, if it was on show when a retraining ended.
-        self._contents: tuple[int, Contents] | None = None
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -86,18 +85,14 @@ class Review:
     def take_up_draft(self) -> None:
         """The sentence on show stays as it is until the person leaves it, since they may have checked half of it."""
         with self.lock:
-            self.workspace.load_draft()
+            if not self.workspace.load_draft():
+                raise ConflictError("The corpus on the disk has changed. Start `annoport review` again to see it.")
             self._held = self._shown
             for name in ("model", "queues", "explainer", "inventory"):
                 vars(self).pop(name, None)
 
-    def contents(self) -> Contents:
-        if self._contents is None or self._contents[0] != self.workspace.changes:
-            self._contents = self.workspace.changes, self.workspace.contents()
-        return self._contents[1]
-
     def exported(self, *, accepted_only: bool) -> Corpus:
-        corpus = self.contents().corpus
+        corpus = self.workspace.contents().corpus
         return finished(corpus.take_sentences(np.flatnonzero(accepted(corpus) | (not accepted_only))))
 
     def sheet(self, place: Place) -> Sheet:
@@ -138,9 +133,9 @@ class Review:
             segments = self._joined_with_next(segments, passage)
         faults = sum(sentence.faults() for sentence in passage)
         self._apply(edit, passage, place)
-        if self.model and isinstance(edit, _NEW_WORDS):
+        if isinstance(edit, _NEW_WORDS) and self.model:
             decode_new_words([passage[place.sentence]], self.model)
-        if self.model and (isinstance(edit, _NEW_TREE) or getattr(edit, "layer", None) in ("upos", "deprel")):
+        if (isinstance(edit, _NEW_TREE) or getattr(edit, "layer", None) in ("upos", "deprel")) and self.model:
             for number in range(place.sentence, place.sentence + 1 + isinstance(edit, edits.SplitSentence)):
                 decode_tree(Sheet(place._replace(sentence=number), passage, self.workspace.sources), self.model)
         # A file may come with faults, and they have to be mended one by one.
@@ -154,7 +149,7 @@ class Review:
         self._held = self._shown = None
 
     def like_cases(self, likeness: Likeness) -> list[Case]:
-        corpus, overlay = self.contents().corpus, self.workspace.overlay
+        corpus, overlay = self.workspace.contents().corpus, self.workspace.overlay
         words = likeness.find(corpus)
         places = places_of(corpus, corpus.sentence_of_word[words])
         cases: list[Case] = []
@@ -182,7 +177,7 @@ class Review:
                     fixed.append(passage[case.place.sentence])
         if not fixed:
             raise EditError("None of those cases can be fixed without overruling what is certain.")
-        if self.model and isinstance(likeness.edit, _NEW_WORDS):
+        if isinstance(likeness.edit, _NEW_WORDS) and self.model:
             decode_new_words(list({id(sentence): sentence for sentence in fixed}.values()), self.model)
         return self._save(passages), len(fixed)
 
