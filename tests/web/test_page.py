@@ -83,10 +83,10 @@ def downloaded(page, action, path):
 def test_correct_by_keyboard_and_reload(browser, toy):
     with opened(browser, toy) as page:
         press(page, "g", ["1"], "Enter", "t", ["prop"], "Enter", "l", ["Rex"], "Enter")
-        press(page, "f", ["Num"], "Tab", ["Case=Nom"], "Enter", "e", ["ORG"], "Enter", ["2"], "Enter")
+        press(page, "f", ["Plur"], "Tab", ["Case=Nom"], "Enter", "e", ["ORG"], "Enter", ["2"], "Enter")
         press(page, "a", ["2"], "Enter", ["obj"], "Enter", "k", ["."], "Enter", "h", ["0"], "Enter")
         assert "The model redrew" in page.inner_text("#message")
-        press(page, "ArrowRight", "r", ["obl:tmod"], "Enter", "s", ["ab c"], "Enter")
+        press(page, "ArrowRight", "r", ["obl:tmod"], "Enter", "s", "ArrowLeft", [" "], "Enter")
         page.reload()
         page.wait_for_selector("#picture svg")
         first = [column(page, layer)[0] for layer in ("upos", "lemma", "feats", "NER", "head")]

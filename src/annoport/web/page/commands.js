@@ -12,11 +12,12 @@ import { chooseLayers } from "./sentence.js";
 import { LAYERS, on, point, project, state } from "./state.js";
 
 const sideways = (rightward) => point(state.id + (state.view.rightToLeft === rightward ? -1 : 1));
-const layer = (key, name, label, help) => name in LAYERS && { key, label, help, bar: "label", run: () => editLayer(name) };
+const layer = (key, name, label, help) =>
+  name in LAYERS && { key, label, help, bar: "label", run: () => editLayer(name) };
 
 // `bar` names where the button goes, and `also` lists other keys. Only a command that `repeats` can be held down.
 const COMMANDS = {
-  "Move": [
+  Move: [
     { key: "ArrowLeft", help: "The word to the left", run: () => sideways(false), repeats: true },
     { key: "ArrowRight", help: "The word to the right", run: () => sideways(true), repeats: true },
     { key: "ArrowUp", help: "The word before", run: () => point(state.id - 1), repeats: true },
@@ -32,9 +33,15 @@ const COMMANDS = {
     { key: "g", label: "Go to", help: "Go to a sentence", bar: "move", run: find },
     { key: "d", label: "Next doubt", help: "The next doubtful word", bar: "move", run: nextDoubt, repeats: true },
     { key: "z", label: "Overview", help: "Fit the picture, or not", bar: "move", run: toggleOverview },
-    project.sources.length > 0 && { key: "v", label: "Sources", help: "Show or hide a source", bar: "move", run: toggleSource },
+    project.sources.length > 0 && {
+      key: "v",
+      label: "Sources",
+      help: "Show or hide a source",
+      bar: "move",
+      run: toggleSource,
+    },
   ],
-  "Edit": [
+  Edit: [
     { key: "Enter", help: "The value at the cursor", run: () => editLayer() },
     layer("t", "upos", "Tag"),
     layer("h", "head", "Head"),
@@ -50,11 +57,18 @@ const COMMANDS = {
     { key: "M", label: "Merge sentence", help: "Merge with the next sentence", bar: "structure", run: mergeSentences },
     { key: "c", label: "Like cases", help: "Repeat the last fix on like cases", bar: "history", run: previewLikeCases },
   ],
-  "Review": [
+  Review: [
     { key: "u", also: ["Ctrl+z"], label: "Undo", bar: "history", run: () => revert(false) },
     { key: "U", also: ["Ctrl+Z", "Ctrl+y"], label: "Redo", bar: "history", run: () => revert(true) },
     { key: "x", label: "Skip", help: "Skip, and go on", bar: "finish", run: () => finish("skip") },
-    { key: "y", label: "Accept", help: "Accept the ticked columns, and go on", bar: "finish", kind: "primary", run: () => finish("accept") },
+    {
+      key: "y",
+      label: "Accept",
+      help: "Accept the ticked columns, and go on",
+      bar: "finish",
+      kind: "primary",
+      run: () => finish("accept"),
+    },
     { key: "Y", help: "Tick or untick a column", run: chooseLayers },
     { key: "q", label: el("span", { id: "queue" }), help: "Choose the queue", bar: "queue", run: chooseQueue },
     { key: "/", label: "Search", bar: "top", run: openSearch },
@@ -69,9 +83,12 @@ const keycap = (key) => el("kbd", {}, ARROWS[key] ?? key.replace(/^[A-Z]$/, "⇧
 
 function showHelp() {
   const rows = (own) => own.filter(Boolean).map(({ key, label, help }) => [keycap(key), help ?? label]);
-  const columns = Object.entries(COMMANDS).map(([title, own]) => el("div", {}, el("h4", {}, title), table([], rows(own))));
-  const mouse = "With the mouse: click a label to see why it was chosen, and double-click to change it. Drag from a head to "
-    + "its dependent, or between a word and its translation.";
+  const columns = Object.entries(COMMANDS).map(([title, own]) =>
+    el("div", {}, el("h4", {}, title), table([], rows(own))),
+  );
+  const mouse =
+    "With the mouse: click a label to see why it was chosen, and double-click to change it. Drag from a head to " +
+    "its dependent, or between a word and its translation.";
   showPanel("Keys", el("div", { class: "columns results" }, columns), el("p", { class: "muted" }, mouse));
 }
 
@@ -93,7 +110,8 @@ function keyOf(event) {
 
 addEventListener("keydown", (event) => {
   const key = keyOf(event);
-  if (event.altKey || document.querySelector("dialog[open]") || (key === "Enter" && event.target.closest("button"))) return;
+  if (event.altKey || document.querySelector("dialog[open]") || (key === "Enter" && event.target.closest("button")))
+    return;
   const command = commands.find((one) => one.key === key || one.also?.includes(key));
   if (!command) return;
   event.preventDefault();

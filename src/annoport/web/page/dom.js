@@ -24,8 +24,23 @@ export const number = (count) => count.toLocaleString("en");
 export const counted = (count, one, many = `${one}s`) => `${number(count)} ${count === 1 ? one : many}`;
 
 export function table(headings, rows, kind = "") {
-  const head = headings.length > 0 && el("thead", {}, el("tr", {}, headings.map((name) => el("th", {}, name))));
-  const row = (cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell)));
+  const head =
+    headings.length > 0 &&
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        headings.map((name) => el("th", {}, name)),
+      ),
+    );
+  const row = (cells) =>
+    el(
+      "tr",
+      {},
+      cells.map((cell) => el("td", {}, cell)),
+    );
   return el("table", { class: kind }, head, el("tbody", {}, rows.map(row)));
 }
 
@@ -54,11 +69,14 @@ export function withArrows(list) {
   return list;
 }
 
-const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}\p{Script=Adlam}]/gu;
+const RIGHT_TO_LEFT =
+  /[\p{Script=Arabic}\p{Script=Hebrew}\p{Script=Syriac}\p{Script=Thaana}\p{Script=Nko}\p{Script=Adlam}]/gu;
 
 /** A concordance line, whose match stays in the middle. */
 export function concordance(left, match, right) {
-  const parts = Object.entries({ left, match, right }).map(([kind, text]) => el("span", { class: kind }, el("span", {}, text)));
+  const parts = Object.entries({ left, match, right }).map(([kind, text]) =>
+    el("span", { class: kind }, el("span", {}, text)),
+  );
   const line = el("span", { class: "concordance" }, parts);
   const count = (pattern) => line.textContent.match(pattern)?.length ?? 0;
   line.dir = 2 * count(RIGHT_TO_LEFT) > count(/\p{L}/gu) ? "rtl" : "ltr";

@@ -51,24 +51,33 @@ function wordOptions(words, current, detail = (word) => word.values.upos) {
 }
 
 function askWord(question, options) {
-  return ask({ question, options: (text) => matching(options, text), hint: "Type its number or letters, or click it." });
+  return ask({
+    question,
+    options: (text) => matching(options, text),
+    hint: "Type its number or letters, or click it.",
+  });
 }
 
 function featureOptions(text) {
   const [, start, last] = text.match(/^(.*?)([^|\s]*)$/s);
   const items = project.inventory.feats.filter((item) => item !== last);
-  const completions = items.map((item) => ({ label: item, insert: `${start}${item}|` }));
+  const rivals = (one, other) => one.split("=")[0] === other.split("=")[0];
+  const completions = items.map((item) => {
+    const kept = start.split(/[|\s]+/).filter((other) => other && !rivals(item, other));
+    return { label: item, insert: [...kept, item, ""].join("|") };
+  });
   return [{ label: text || "none", detail: "save this", value: text }, ...matching(completions, last)];
 }
 
 async function editLabel(view, word, layer) {
   const current = word.values[layer];
   const typed = { text: current, options: (text) => [{ label: text || "none", detail: "save this", value: text }] };
-  const how = {
-    upos: { options: labelOptions(project.inventory.upos, current, false) },
-    deprel: { options: labelOptions(project.inventory.deprel, current, true) },
-    feats: { text: current && `${current}|`, options: featureOptions, hint: "Tab completes a feature." },
-  }[layer] ?? typed;
+  const how =
+    {
+      upos: { options: labelOptions(project.inventory.upos, current, false) },
+      deprel: { options: labelOptions(project.inventory.deprel, current, true) },
+      feats: { text: current && `${current}|`, options: featureOptions, amend: true, hint: "Tab completes a feature." },
+    }[layer] ?? typed;
   const value = await ask({ question: about(`${LAYERS[layer]} of`, word), ...how });
   if (value === null) return;
   const label = `${LAYERS[layer].toLowerCase()} of ${quoted(word.form)} → ${value.replace(/\|$/, "") || "none"}`;
@@ -81,7 +90,10 @@ export function attach(view, id, head) {
 }
 
 async function editHead(view, word) {
-  const others = wordOptions(view.words.filter((other) => other !== word), Number(word.values.head));
+  const others = wordOptions(
+    view.words.filter((other) => other !== word),
+    Number(word.values.head),
+  );
   const head = await askWord(about("Head of", word), [{ label: "0 root", names: [0, "root"], value: 0 }, ...others]);
   if (head !== null) attach(view, word.id, head);
 }
@@ -96,7 +108,10 @@ async function editEntity(view, word) {
     last = await askWord(`Last word of the ${type}`, wordOptions(view.words.slice(word.id - 1), last));
   }
   if (last === null) return;
-  const text = view.words.slice(word.id - 1, last).map((one) => one.form).join(" ");
+  const text = view.words
+    .slice(word.id - 1, last)
+    .map((one) => one.form)
+    .join(" ");
   save(view, { kind: "entity", word: word.id, last, type }, `entity ${quoted(text)} → ${type || "none"}`);
 }
 
@@ -120,9 +135,14 @@ export async function toggleLink(view, id, name, position) {
   const source = view.sources.find((one) => one.name === name);
   const pair = `${quoted(view.words[id - 1].form)} and ${quoted(source.forms[position])}`;
   const link = linkAt(source, position, id);
-  const choices = [{ label: "Cut it", value: false }, { label: "Keep it", detail: "as certain", value: true }];
+  const choices = [
+    { label: "Cut it", value: false },
+    { label: "Keep it", detail: "as certain", value: true },
+  ];
   const doubtful = link && !link.likely;
-  const linked = doubtful ? await ask({ question: `The link of ${pair}`, options: (text) => matching(choices, text) }) : !link;
+  const linked = doubtful
+    ? await ask({ question: `The link of ${pair}`, options: (text) => matching(choices, text) })
+    : !link;
   if (linked === null) return;
   save(view, { kind: "link", word: id, source: name, position, linked }, `${linked ? "linked" : "unlinked"} ${pair}`);
 }
@@ -157,7 +177,7 @@ export async function splitWord() {
     return parts.length < 2 ? [] : parts.join("") === word.form.replace(/\s/g, "") ? [tokens, token] : [token];
   };
   const hint = "Put spaces between the parts.";
-  const split = await ask({ question: about("Split", word), text: word.form, options, hint });
+  const split = await ask({ question: about("Split", word), text: word.form, amend: true, options, hint });
   const label = split && `split ${quoted(word.form)} into ${split.parts.map(quoted).join(" ")}`;
   if (split) save(view, { kind: "split word", word: word.id, ...split }, label);
 }

@@ -30,7 +30,9 @@ function preview(likeness, { count, changes, lines }) {
     for (const { position, name, left, match, right } of page.lines) {
       const onchange = (event) => recount(event.target.checked ? spared.delete(position) : spared.add(position));
       const box = el("input", { type: "checkbox", checked: true, onchange });
-      list.append(el("label", { class: "hit" }, box, el("span", { class: "name" }, bdi(name)), concordance(left, match, right)));
+      list.append(
+        el("label", { class: "hit" }, box, el("span", { class: "name" }, bdi(name)), concordance(left, match, right)),
+      );
     }
     more.hidden = list.children.length >= count;
   }
@@ -38,7 +40,12 @@ function preview(likeness, { count, changes, lines }) {
   add({ lines });
   recount();
   const advice = "These have the same word and had the same value. What you decided yourself is left out.";
-  showPanel(`Like cases: ${likeness.label}`, el("p", { class: "muted" }, advice), el("div", { class: "line" }, fix, more), list);
+  showPanel(
+    `Like cases: ${likeness.label}`,
+    el("p", { class: "muted" }, advice),
+    el("div", { class: "line" }, fix, more),
+    list,
+  );
 }
 
 function apply(likeness, changes, spared) {

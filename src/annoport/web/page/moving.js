@@ -7,7 +7,12 @@ import { callAt, inTurn, report, store } from "./saving.js";
 import { hiddenSources, LAYERS, level, on, point, project, queue, samePlace } from "./state.js";
 import { show, state, uncheckedLayers, weakest } from "./state.js";
 
-const QUEUES = { useful: "Most useful first", unfinished: "In text order", skipped: "Skipped", search: "Search results" };
+const QUEUES = {
+  useful: "Most useful first",
+  unfinished: "In text order",
+  skipped: "Skipped",
+  search: "Search results",
+};
 const PLANNING_PAUSE = 400; // Milliseconds. The next sentence is chosen while this one is read.
 let planning;
 
@@ -97,7 +102,11 @@ export async function chooseQueue() {
 
 export async function toggleSource() {
   const hidden = hiddenSources.get();
-  const options = project.sources.map((name) => ({ label: name, detail: hidden.includes(name) ? "show" : "hide", value: name }));
+  const options = project.sources.map((name) => ({
+    label: name,
+    detail: hidden.includes(name) ? "show" : "hide",
+    value: name,
+  }));
   const name = await ask({ question: "Show or hide a source", options: (text) => matching(options, text) });
   if (!name) return;
   hiddenSources.set(hidden.includes(name) ? hidden.filter((other) => other !== name) : [...hidden, name]);
@@ -107,7 +116,10 @@ export async function toggleSource() {
 /** Show the sentence that the address names, or else the queue's first. */
 export function arrive() {
   return inTurn(async () => {
-    const place = location.hash.match(/^#(\d+),(\d+)$/)?.slice(1).map(Number);
+    const place = location.hash
+      .match(/^#(\d+),(\d+)$/)
+      ?.slice(1)
+      .map(Number);
     const view = place && (await callAt("sentence", { place }).catch(() => null));
     if (view) show(view);
     else await showFollowing();

@@ -25,7 +25,8 @@ function run({ trained_on, tested_on, words, scores }, index) {
 
 function drawRetraining({ stage, error, history }) {
   const start = () => call("retraining", {}).then(drawRetraining).then(watch).catch(report);
-  const about = "The model learns from your corrections and drafts the rest again. Your decisions stay. You can go on working.";
+  const about =
+    "The model learns from your corrections and drafts the rest again. Your decisions stay. You can go on working.";
   showPanel(
     "Retrain",
     el("p", { class: "muted" }, about),
@@ -65,9 +66,15 @@ export function openExport() {
     say("Exporting…");
     inTurn(() => download(`export?accepted=${only}`).then(() => say("Exported.", "saved")));
   };
-  const about = "CoNLL-U with your corrections. Drafts keep their confidence marks. For training and test files, use annoport export.";
+  const about =
+    "CoNLL-U with your corrections. Drafts keep their confidence marks. For training and test files, use annoport export.";
   const all = button(`All ${counted(total, "sentence")}`, save(false), "primary");
-  const choices = el("div", { class: "line" }, all, accepted > 0 && button(`The ${number(accepted)} accepted`, save(true)));
+  const choices = el(
+    "div",
+    { class: "line" },
+    all,
+    accepted > 0 && button(`The ${number(accepted)} accepted`, save(true)),
+  );
   showPanel("Export", el("p", { class: "muted" }, about), choices);
 }
 

@@ -36,13 +36,17 @@ function fit(drawn = picture.firstChild) {
 
 export const scrollPicture = (step) => picture.scrollBy(0, (step * picture.clientHeight) / 2);
 
-export function toggleOverview() {
-  overview = !overview;
+function refit() {
   fit();
-  point(state.id);
+  reveal(formOf("", state.id - 1));
 }
 
-new ResizeObserver(() => picture.firstChild && fit()).observe(picture.parentElement);
+export function toggleOverview() {
+  overview = !overview;
+  refit();
+}
+
+addEventListener("resize", () => state.view && refit());
 
 // After the text above has taken its room, so that the picture is laid out only once.
 on("written", () => {
@@ -50,7 +54,10 @@ on("written", () => {
   fit(drawn);
   picture.replaceChildren(drawn);
   const arcs = state.redrawn.flatMap((id) => groupsOf("", id - 1));
-  mark("redrawn", arcs.filter((group) => ["head", "deprel"].includes(group.dataset.layer)));
+  mark(
+    "redrawn",
+    arcs.filter((group) => ["head", "deprel"].includes(group.dataset.layer)),
+  );
 });
 
 on("cursor", () => {

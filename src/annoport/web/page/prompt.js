@@ -8,15 +8,16 @@ export const isAsking = () => open !== null;
 /**
  * Resolves to the chosen option's `value`, or to null. `options(text)` gives `{ label, detail, value }`, with
  * `current` to start on it, `spot` for its word in the picture, or `insert` to put that text in the box instead.
+ * Typing replaces the first `text`, unless that is there to `amend`.
  */
-export function ask({ question, options, text = "", hint = "" }) {
+export function ask({ question, options, text = "", hint = "", amend = false }) {
   close(null);
   fill($("question"), question);
   fill($("hint"), hint, " Enter chooses, Esc cancels.");
   $("prompt").hidden = false;
   $("answer").value = text;
   $("answer").focus();
-  $("answer").select();
+  if (!amend) $("answer").select();
   return new Promise((resolve) => {
     open = { resolve, options };
     list();

@@ -15,11 +15,15 @@ export function report(error) {
 
 export function inTurn(work) {
   document.body.ariaBusy = String(++waiting > 0);
-  last = last.then(work).catch(report).finally(() => (document.body.ariaBusy = String(--waiting > 0)));
+  last = last
+    .then(work)
+    .catch(report)
+    .finally(() => (document.body.ariaBusy = String(--waiting > 0)));
   return last;
 }
 
-export const callAt = (path, body = {}) => call(path, { place: state.view?.place, hidden: hiddenSources.get(), ...body });
+export const callAt = (path, body = {}) =>
+  call(path, { place: state.view?.place, hidden: hiddenSources.get(), ...body });
 
 export function remember(action, label) {
   done.set([...done.get(), { action, label, place: state.view.place }].slice(-REMEMBERED_ACTIONS));
@@ -55,7 +59,8 @@ export async function store(seen, edit, label, onward = async () => null) {
 
 function redrawnArcs(before, after, edit) {
   if (before.length !== after.length) return [];
-  const differs = (word) => ["head", "deprel"].some((layer) => word.values[layer] !== before[word.id - 1].values[layer]);
+  const differs = (word) =>
+    ["head", "deprel"].some((layer) => word.values[layer] !== before[word.id - 1].values[layer]);
   return after.filter((word) => word.id !== edit.word && differs(word)).map((word) => word.id);
 }
 

@@ -10,7 +10,11 @@ const EXAMPLES = [
   ["Verbs and their objects", "pattern { V [upos=VERB]; V -[obj]-> O }", "V.lemma"],
   ["Objects that come before their verb", "pattern { V -[obj]-> O; O << V }", "O.upos"],
   ["Doubtful arcs", "pattern { X [HeadConf < 0.4] }", "X.upos"],
-  source && [`Nouns that translate a verb of ${source}`, `pattern { N [upos=NOUN]; E@${source} [upos=VERB]; E ~ N }`, "E.lemma"],
+  source && [
+    `Nouns that translate a verb of ${source}`,
+    `pattern { N [upos=NOUN]; E@${source} [upos=VERB]; E ~ N }`,
+    "E.lemma",
+  ],
 ].filter(Boolean);
 let latest = null;
 
@@ -47,14 +51,21 @@ async function search() {
     if (asked !== latest) return;
     const matches = fill(el("div", { class: "matches" }), matchList(asked, found));
     const notes = found.notes.map((note) => el("p", { class: "note" }, note));
-    fill($("found"), notes, el("div", { class: "columns" }, matches, found.groups && groupList(asked, found.groups, matches)));
+    fill(
+      $("found"),
+      notes,
+      el("div", { class: "columns" }, matches, found.groups && groupList(asked, found.groups, matches)),
+    );
   } catch (error) {
     if (asked === latest) fail(error);
   }
 }
 
 function exportButtons(asked, formats) {
-  const one = (format) => button(format, () => download("search/export", { ...asked, format: format.replace("-", "").toLowerCase() }).catch(fail));
+  const one = (format) =>
+    button(format, () =>
+      download("search/export", { ...asked, format: format.replace("-", "").toLowerCase() }).catch(fail),
+    );
   return [el("span", { class: "gap" }), formats.map(one)];
 }
 
@@ -63,7 +74,9 @@ function around({ pieces, left, match }) {
   const parts = [[], [], []];
   let position = 0;
   for (const [text, matched] of pieces) {
-    parts[position < left.length ? 0 : position < left.length + match.length ? 1 : 2].push(matched ? el("mark", {}, text) : text);
+    parts[position < left.length ? 0 : position < left.length + match.length ? 1 : 2].push(
+      matched ? el("mark", {}, text) : text,
+    );
     position += text.length;
   }
   return parts;
@@ -75,7 +88,11 @@ function hit(line) {
     goTo(line.place, Object.values(line.words).find((word) => word.source === null)?.id);
   };
   const translations = Object.values(line.translations).map((text) => el("span", { class: "translation" }, bdi(text)));
-  return button([el("span", { class: "name" }, bdi(line.sent_id)), concordance(...around(line)), translations], open, "hit");
+  return button(
+    [el("span", { class: "name" }, bdi(line.sent_id)), concordance(...around(line)), translations],
+    open,
+    "hit",
+  );
 }
 
 function matchList(asked, { count, sentences, lines }) {
@@ -91,8 +108,15 @@ function matchList(asked, { count, sentences, lines }) {
     if (places) $("search").close();
     if (places) startQueue("search", places);
   };
-  const summary = el("b", { role: "status" }, `${counted(count, "match", "matches")} in ${counted(sentences, "sentence")}`);
-  const actions = count > 0 && [button("Review these", review, "primary"), exportButtons(asked, ["TSV", "CoNLL-U", "JSON"])];
+  const summary = el(
+    "b",
+    { role: "status" },
+    `${counted(count, "match", "matches")} in ${counted(sentences, "sentence")}`,
+  );
+  const actions = count > 0 && [
+    button("Review these", review, "primary"),
+    exportButtons(asked, ["TSV", "CoNLL-U", "JSON"]),
+  ];
   return [el("div", { class: "line" }, summary, actions), list, more];
 }
 
@@ -107,7 +131,12 @@ function groupList(asked, { keys, rows, count }, matches) {
     return button([cells, el("span", { class: "muted" }, number(size))], narrow, "hit");
   };
   const list = withArrows(el("div", {}, rows.map(group)));
-  const heading = el("div", { class: "line" }, el("b", {}, counted(count, "group")), exportButtons({ ...asked, counts: true }, ["TSV", "JSON"]));
+  const heading = el(
+    "div",
+    { class: "line" },
+    el("b", {}, counted(count, "group")),
+    exportButtons({ ...asked, counts: true }, ["TSV", "JSON"]),
+  );
   const rest = count > rows.length && el("p", { class: "muted" }, `The exports have all ${number(count)}.`);
   return el("div", { class: "groups" }, heading, el("h4", {}, keys.join(", ")), list, rest);
 }
@@ -116,6 +145,7 @@ $("search-form").addEventListener("submit", (event) => {
   event.preventDefault();
   search();
 });
+$("search-close").addEventListener("click", () => $("search").close());
 $("request").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) search();
 });

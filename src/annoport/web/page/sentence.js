@@ -19,7 +19,9 @@ export function valueOf(word, layer) {
   if (layer === "NER") return value === "O" ? "–" : value;
   if (layer === "feats") return value.replaceAll("|", " ");
   if (layer !== "ArgOf") return bdi(value);
-  return listed(Object.entries(word.arguments).map(([id, label]) => [bdi(wordAt(id)?.form ?? id), label !== "_" && ` (${label})`]));
+  return listed(
+    Object.entries(word.arguments).map(([id, label]) => [bdi(wordAt(id)?.form ?? id), label !== "_" && ` (${label})`]),
+  );
 }
 
 export function isImplied(layer) {
@@ -29,13 +31,24 @@ export function isImplied(layer) {
 function cell(word, layer) {
   const decided = layer === "links" ? linksOf(word).some((link) => link.decided) : word.decided.includes(layer);
   const kind = isImplied(layer) ? "muted" : decided ? "sure" : level(word.confidence[layer]);
-  const attributes = { class: kind, "data-layer": layer, onclick: () => point(word.id, layer), ondblclick: () => editLayer() };
+  const attributes = {
+    class: kind,
+    "data-layer": layer,
+    onclick: () => point(word.id, layer),
+    ondblclick: () => editLayer(),
+  };
   return el("td", attributes, valueOf(word, layer));
 }
 
 function row(word) {
   const form = el("th", { scope: "row", onclick: () => point(word.id) }, bdi(word.form));
-  return el("tr", {}, el("td", { class: "muted" }, word.id), form, Object.keys(LAYERS).map((layer) => cell(word, layer)));
+  return el(
+    "tr",
+    {},
+    el("td", { class: "muted" }, word.id),
+    form,
+    Object.keys(LAYERS).map((layer) => cell(word, layer)),
+  );
 }
 
 function token([form, first, last, spaceAfter]) {
@@ -51,9 +64,11 @@ function toggleLayer(layer) {
 }
 
 export async function chooseLayers() {
-  const options = Object.entries(LAYERS).filter(([layer]) => layer !== "links").map(([value, label]) => {
-    return { label, value, detail: uncheckedLayers.get().includes(value) ? "stays a draft" : "becomes certain" };
-  });
+  const options = Object.entries(LAYERS)
+    .filter(([layer]) => layer !== "links")
+    .map(([value, label]) => {
+      return { label, value, detail: uncheckedLayers.get().includes(value) ? "stays a draft" : "becomes certain" };
+    });
   const layer = await ask({ question: "Switch what accepting confirms", options: (text) => matching(options, text) });
   if (layer) toggleLayer(layer);
 }
@@ -73,7 +88,10 @@ on("view", () => {
   fill($("name"), name);
   fill($("status"), status).dataset.status = status ?? "";
   fill($("text"), tokens.map(token)).dir = rightToLeft ? "rtl" : "ltr";
-  fill($("translations"), sources.map((source) => el("p", {}, el("b", {}, source.name), el("span", { dir: "auto" }, source.text))));
+  fill(
+    $("translations"),
+    sources.map((source) => el("p", {}, el("b", {}, source.name), el("span", { dir: "auto" }, source.text))),
+  );
   fill($("words").tBodies[0], words.map(row));
 });
 

@@ -52,7 +52,8 @@ export const samePlace = (one, other) => String(one) === String(other);
 
 export function show(view, redrawn = []) {
   const arrived = !samePlace(view.place, state.view?.place);
-  if (location.hash !== `#${view.place}`) history[state.view ? "pushState" : "replaceState"](null, "", `#${view.place}`);
+  if (location.hash !== `#${view.place}`)
+    history[state.view ? "pushState" : "replaceState"](null, "", `#${view.place}`);
   Object.assign(state, { view, redrawn });
   announce("view");
   announce("written");

@@ -36,11 +36,26 @@ function draw(word, layer, { origins = [], votes = [], counterparts = [], elsewh
     $("why"),
     el("h3", {}, bdi(word.form), el("span", { class: "muted" }, ` · ${LAYERS[layer]} `), valueOf(word, layer)),
     el("p", {}, standing(word, layer, origins)),
-    own && section("Votes", votes.map(([source, label, value]) => [el("bdi", { dir: layer === "head" && "ltr" }, label), voter(source), weight(value)])),
-    section("Linked words", counterparts.map(([source, form, label, value]) => {
-      return [[bdi(form), " ", el("span", { class: "muted" }, label !== "_" && label)], source, weight(value)];
-    })),
-    own && section("This word in the whole text", elsewhere.map(([label, count]) => [bdi(label), `${number(count)}×`])),
+    own &&
+      section(
+        "Votes",
+        votes.map(([source, label, value]) => [
+          el("bdi", { dir: layer === "head" && "ltr" }, label),
+          voter(source),
+          weight(value),
+        ]),
+      ),
+    section(
+      "Linked words",
+      counterparts.map(([source, form, label, value]) => {
+        return [[bdi(form), " ", el("span", { class: "muted" }, label !== "_" && label)], source, weight(value)];
+      }),
+    ),
+    own &&
+      section(
+        "This word in the whole text",
+        elsewhere.map(([label, count]) => [bdi(label), `${number(count)}×`]),
+      ),
   );
 }
 
