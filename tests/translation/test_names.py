@@ -100,6 +100,11 @@ def test_names_are_translated_by_type():
     assert (0, 3, "Wang Xiaoming") in offers("PER", "王小明")
     assert (0, 6, "Maria Martin") in offers("PER", "玛丽亚·马丁")
     assert (0, 2, "Tongzhou") in offers("LOC", "通州区") - offers("PER", "通州区")
+    assert (
+        max(translate_names([Found(0, "PER", list("李建国"), "李建国")], speller, {}), key=lambda o: o[3])[2]
+        == "Li Jianguo"
+    )
+    assert Speller.restore(speller.state()).phonetic == speller.phonetic and "phonetic" not in speller.state()
     assert offers("PER", "Wolf") == {(0, 4, "Wolf")}
 
 

@@ -65,13 +65,14 @@ class NameAdviser:
     ) -> "NameAdviser":
         """`english` tells if the target is. `entities` is source text with its names marked.
 
-        Without that, a recognizer is learned from the target's names, unless names can just be copied.
+        The recognizer also learns from the target's names, unless names can just be copied.
         """
         ours, theirs, gazetteer = text.source_vocabulary.words, text.target_vocabulary.words, Gazetteer.of(names)
         mined, listed, relatives = mined_pairs(text, runtime), _word_pairs(names), Relatives.train(text)
         speller = Speller.train(mined + listed, text, runtime)
-        if entities is None and main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
-            entities = projected_names(text, english, {target for _, target in mined}, speller, runtime)
+        if main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
+            projected = projected_names(text, english, {target for _, target in mined}, speller, runtime)
+            entities = Corpus.concatenate([entities, projected]) if entities and projected else entities or projected
         finder = None if entities is None else train_recognizer(entities, recognizer, gazetteer, runtime)
 
         words, unit_offsets = source_words(text.source)
@@ -113,6 +114,11 @@ class NameAdviser:
     def _guesser(self) -> Guesser:
         return Guesser(self.relatives, self.speller, _familiar(self.relatives.target))
 
+    @cached_property
+    def _proper(self) -> set[str]:
+        """The target text's names, in lower case."""
+        return {word.lower() for word in self.relatives.target.words if word.istitle() or not self.speller.capitals}
+
     def offer(self, source: Source, known: Bools) -> Iterator[Offer]:
         if not len(source.ids):
             return
@@ -136,7 +142,7 @@ class NameAdviser:
             (start, stop, text, chance * float(doubt[start:stop].max()))
             for start, stop, text, chance in self._unknown(source, words, unit_offsets, known)
         ]
-        named = translate_names(typed, self.speller, self._guesser.familiar)
+        named = translate_names(typed, self.speller, self._proper)
         for start, stop, text, chance in chain(counted, listed, named, guessed):
             if stop - start <= _LONGEST_OFFER:
                 first = offsets[sentence := sentence_of[start]]

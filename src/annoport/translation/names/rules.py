@@ -1,6 +1,6 @@
 """Translating a recognized name by its type."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import regex
@@ -13,7 +13,7 @@ _PARTS = regex.compile(r"[\p{L}\p{M}]+")
 _MOST_SPELLINGS = 3
 _TRUST = {"PER": 0.5, "LOC": 0.3, "ORG": 0.1}  # That such a name is spelled out, rather than translated.
 _OTHER_TRUST = 0.3
-_ROMANIZED = 0.4
+_ROMANIZED = 0.1  # How likely pinyin is for what looks like a foreign name, and the reverse.
 
 Run = tuple[int, int, str, float]  # The start and stop of some units, a translation, and its probability.
 
@@ -25,7 +25,7 @@ class Found(NamedTuple):
     written: str
 
 
-def translate_names(names: Sequence[Found], speller: Speller, familiar: Mapping[str, str]) -> Iterator[Run]:
+def translate_names(names: Sequence[Found], speller: Speller, familiar: Collection[str]) -> Iterator[Run]:
     """What a run leaves out of its name is for the phrase table."""
     runs = [(name, *run) for name in names if speller.is_foreign(name.written) for run in _runs(name)]
     parts = [_PARTS.findall("".join(name.units[start:stop])) for name, start, stop in runs]
@@ -34,11 +34,15 @@ def translate_names(names: Sequence[Found], speller: Speller, familiar: Mapping[
     for (name, start, stop), own in zip(runs, parts, strict=True):
         found = [("", 1.0)]
         for part in own:
-            options = spellings[part][:_MOST_SPELLINGS] or [(anyascii(part), _ROMANIZED)]
+            options = spellings[part][:_MOST_SPELLINGS] or [(anyascii(part), 1.0)]
             longer = [(f"{text} {speller.as_name(more)}", p * q) for text, p in found for more, q in options]
             found = sorted(longer, key=lambda spelling: -spelling[1])[:_MOST_SPELLINGS]
         if len(own) == 1 and speller.scripts[:1] == [LATIN] and _HAN.fullmatch(own[0]) and len(own[0]) <= 3:
-            found.append((_romanized(own[0], name.type), _ROMANIZED))
+            native = _ROMANIZED if speller.phonetic.issuperset(own[0]) else 1 - _ROMANIZED
+            found = [
+                *((text, chance * (1 - native)) for text, chance in found),
+                (_romanized(own[0], name.type), native),
+            ]
         for text, chance in found if own else ():
             yield name.start + start, name.start + stop, text.strip(), chance * _TRUST.get(name.type, _OTHER_TRUST)
     for name in names:

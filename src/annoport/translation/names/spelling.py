@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from ..clitics import JOIN
 from ..text import AlignedText
 from .transliterator import Spellings, Transliterator
 
-LATIN = "LATIN"
+LATIN, HAN = "LATIN", "CJK"
+_LETTERS_PER_SYLLABLE = 1.4
+_PHONETIC_SHARE = 0.001
 _FEWEST_PAIRS, _MOST_MINED, _LONGEST_RUN = 30, 10_000, 6
 _ALIKE, _ALIKE_IF_CAPITALIZED = 0.6, 0.35
 _FAMILIAR = 20.0  # How much likelier a spelling is for being a word of the target text.
@@ -41,7 +44,7 @@ class Speller:
     def train(cls, pairs: Sequence[tuple[str, str]], text: AlignedText, runtime: Runtime) -> "Speller":
         source_scripts, scripts = main_scripts(text.source_vocabulary.words), main_scripts(text.target_vocabulary.words)
         models = [Transliterator.train(pairs, runtime)] if len(pairs) >= _FEWEST_PAIRS else []
-        if scripts[:1] == [LATIN] and not {"CJK", "ARABIC"}.isdisjoint(source_scripts):
+        if scripts[:1] == [LATIN] and not {HAN, "ARABIC"}.isdisjoint(source_scripts):
             models.append(Transliterator.built_in())
         return cls(scripts, any(map(str.istitle, text.target_vocabulary.words)), models)
 
@@ -50,7 +53,7 @@ class Speller:
         return cls(state["scripts"], state["capitals"], [Transliterator.restore(model) for model in state["models"]])
 
     def state(self) -> State:
-        return vars(self) | {"models": [model.state() for model in self.models]}
+        return {"scripts": self.scripts, "capitals": self.capitals, "models": [model.state() for model in self.models]}
 
     def is_foreign(self, word: str) -> bool:
         return any(letter.isalpha() and script_of(letter) not in (*self.scripts, "MODIFIER") for letter in word)
@@ -66,14 +69,22 @@ class Speller:
             uses = {letter: size + 1 for letter, size in sizes if script_of(letter) in scripts} or uses
         return list(uses), np.array(list(uses.values())) / max(sum(uses.values()), 1)
 
+    @cached_property
+    def phonetic(self) -> set[str]:
+        """The Chinese characters that commonly spell foreign names."""
+        return {letter for letter, share in zip(*self.name_letters([HAN]), strict=True) if share >= _PHONETIC_SHARE}
+
     def spell(self, words: Sequence[str], familiar: Collection[str]) -> list[Spellings]:
         """Spellings in lower case; none for a word that no model covers."""
         pooled: list[defaultdict[str, float]] = [defaultdict(float) for _ in words]
         for model in self.models:
             covered = [number for number, word in enumerate(words) if model.covers(word)]
             for number, spellings in zip(covered, model.spell([words[n] for n in covered]), strict=True):
+                # Each Chinese character is a syllable, so a very short spelling has lost some.
+                shortest = _LETTERS_PER_SYLLABLE * sum(script_of(letter) == HAN for letter in words[number])
                 for text, chance in spellings:
-                    pooled[number][text] += chance * model.pairs**0.5 * (_FAMILIAR if text in familiar else 1)
+                    if len(text) >= shortest or self.scripts[:1] != [LATIN]:
+                        pooled[number][text] += chance * model.pairs**0.5 * (_FAMILIAR if text in familiar else 1)
         found = []
         for chances in pooled:
             ranked = sorted(((t, c) for t, c in chances.items() if not self.is_foreign(t)), key=lambda s: -s[1])
