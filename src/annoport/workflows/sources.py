@@ -26,7 +26,7 @@ LAYERS = {
 # What is carried by default, as far as the sources have it.
 COLUMNS = ("upos", "head", "deprel", "feats", ENTITIES, "lemma")
 _BUILT_ON = {"deprel": "head", "feats": "upos", "lemma": "upos"}
-_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples", "parser", "consensus")
+_RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples", "parser", "consensus", "encoder")
 _SAMPLE_WORDS = 3000
 _COMMON_WORDS = 100
 
