@@ -67,6 +67,7 @@ def run_moses(moses: Path, splits: dict, tokenized: bool, folder: Path, rounds: 
     for name, lines in {"source": source, "target": target, "joint": joint, "one.f": first_line}.items():
         write(folder / name, lines)
     training = cpu(folder, sys.executable, "-c", FAST_ALIGN)
+    (folder / "model").mkdir()
     (folder / "links").rename(folder / "aligned.grow-diag-final-and")
     training += cpu(
         folder, moses / "bin/lmplz", "-o", 5, "-S", "200M", "-T", folder, "--text", "train.e", "--arpa", "lm"
@@ -96,9 +97,9 @@ def run_moses(moses: Path, splits: dict, tokenized: bool, folder: Path, rounds: 
         configurations.append("mert-work/moses.ini")
     results = []
     for configuration in configurations:
-        decode = folder, moses / "bin/moses", "-f", configuration, *CUBE_PRUNING, "-n-best-list", "best", 1, "-i"
+        decode = folder, "sh", "-c", '"$@" > best', "sh", moses / "bin/moses", "-f", configuration, *CUBE_PRUNING, "-i"
         loading, seconds = cpu(*decode, "one.f"), cpu(*decode, "test.f")
-        lines = [unescape(line.split("|||")[1]).strip() for line in read(folder / "best")]
+        lines = [unescape(line).strip() for line in read(folder / "best")]
         results.append(
             [bleu(splits["test"][1], lines), training, training + tuning, loading, len(lines) / (seconds - loading)]
         )

@@ -35,8 +35,8 @@ from .word_order import OrderModel
 
 BEAM, DISTORTION_LIMIT = 50, 12
 BATCH = 2000  # Units.
-_POPS_PER_KEPT = 5
-_MARGIN = 4.5
+_POPS_PER_KEPT = 3
+_MARGIN = 6.0
 
 
 def limits_of(beam: int = BEAM, distortion: int = DISTORTION_LIMIT, wanted: int = 1) -> Limits:

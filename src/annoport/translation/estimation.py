@@ -6,7 +6,18 @@ from ..corpus import Links
 from ..runtime.arrays import Floats, Ints, offsets_of
 from .extraction import MONOTONE, ORIENTATIONS, Occurrences, extract, links_by_target
 from .kneser_ney import discounts
-from .table import SCORES, PhraseTable, best_entries
+from .table import (
+    DIRECT,
+    DIRECT_LEXICAL,
+    INVERSE,
+    INVERSE_LEXICAL,
+    RARITY,
+    SCORES,
+    UNLINKED_SOURCE,
+    UNLINKED_TARGET,
+    PhraseTable,
+    best_entries,
+)
 from .text import AlignedText
 from .trie import key_of, number_phrases
 
@@ -18,7 +29,8 @@ def estimate_table(text: AlignedText, weak_links: Links) -> PhraseTable:
     found = _with_last_resorts(extract(text), text, weak_links)
     keys, ours = number_phrases(text.source.ids, found.source_start, found.source_length)
     theirs = number_phrases(text.target.ids, found.target_start, found.target_length)[1]
-    pairs, pair_of, counts = np.unique(key_of(ours, theirs), return_inverse=True, return_counts=True)
+    pair_of, counts = np.unique(key_of(ours, theirs), return_inverse=True, return_counts=True)[1:]
+    pair_of, counts = pair_of.astype(np.int32), counts.astype(np.int32)
 
     source_links, target_links = text.linked
     inverse = _running_weights(text.source.ids, text.target.ids, source_links, target_links)
@@ -26,23 +38,22 @@ def estimate_table(text: AlignedText, weak_links: Links) -> PhraseTable:
     # Each pair is represented by its best-linked occurrence, the last if several tie.
     merit = _span_sums(direct[0], found.target_start, found.target_length)
     merit += _span_sums(inverse[0], found.source_start, found.source_length)
-    best = np.full(len(pairs), np.iinfo(np.int64).min)
+    best = np.full(len(counts), np.iinfo(np.int64).min)
     np.maximum.at(best, pair_of, key_of(np.round(merit * 256), np.arange(len(merit))))
     example = best & 0xFFFFFFFF
+    del merit, best
     ours, theirs, chosen = ours[example], theirs[example], Occurrences(*(column[example] for column in found))
 
     taken = discounts(counts)
     in_source, in_target = chosen[:2], chosen[2:4]
-    scores = np.empty((len(pairs), len(SCORES)), np.float32, order="F")
-    scores.T[:] = (
-        _smoothed(counts, taken, theirs, ours),
-        _span_sums(inverse[0], *in_source),
-        _smoothed(counts, taken, ours, theirs),
-        _span_sums(direct[0], *in_target),
-        1 / counts,
-        _span_sums(inverse[1], *in_source),
-        _span_sums(direct[1], *in_target),
-    )
+    scores = np.empty((len(counts), len(SCORES)), np.float32, order="F")
+    scores[:, INVERSE] = _smoothed(counts, taken, theirs, ours)
+    scores[:, INVERSE_LEXICAL] = _span_sums(inverse[0], *in_source)
+    scores[:, DIRECT] = _smoothed(counts, taken, ours, theirs)
+    scores[:, DIRECT_LEXICAL] = _span_sums(direct[0], *in_target)
+    scores[:, RARITY] = 1 / counts
+    scores[:, UNLINKED_SOURCE] = _span_sums(inverse[1], *in_source)
+    scores[:, UNLINKED_TARGET] = _span_sums(direct[1], *in_target)
     kept = best_entries(ours, scores)
     orientations = _orientations(found.orientation, pair_of, counts, (ours, theirs), kept)
     link_offsets, links = links_by_target(text)

@@ -21,6 +21,7 @@ from .word_order import MAX_UNITS
 from .writing import Writing
 
 _HELD_OUT, _HELD_OUT_SHARE = 1000, 0.1
+_MOST_WORDS = 20_000_000  # Training takes about 2 GB for each million.
 _LENGTH_RATIO = 2.5
 _THRESHOLD = 0.35
 
@@ -54,6 +55,8 @@ class Prepared:
 def prepare(material: Material, runtime: Runtime) -> Prepared:
     texts = [_whole_pairs(text, runtime) for text in (material.text, material.dev) if text is not None]
     source, target = (Corpus.concatenate(sides) for sides in zip(*texts, strict=True))
+    if max(source.word_count, target.word_count) > _MOST_WORDS:
+        raise AnnoportError(f"the parallel text has over {_MOST_WORDS:,} words on one side; train on a part of it")
     # A transcript does not show where its sentences end, so a translator for speech learns from whole segments.
     source_bounds, target_bounds = _sentence_pairs(source, target, not material.speech)
     trained_words = texts[0][0].word_count

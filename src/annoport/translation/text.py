@@ -100,10 +100,6 @@ class Source(Sentences):
             self, ids=self.ids[items], offsets=offsets, units=self.units.take(items), word_of=self.word_of[items]
         )
 
-    def spelled(self, sentence: int) -> list[str]:
-        """A sentence's units."""
-        return [self.units[unit] for unit in range(self.offsets[sentence], self.offsets[sentence + 1])]
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class AlignedText:

@@ -7,7 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 from opencc import OpenCC
@@ -30,6 +30,7 @@ _HYPHEN = regex.compile(r"(?<=\w)([-‐‑])(?=\w)")
 _converter = cache(OpenCC)
 
 
+@lru_cache(2**16)
 def normalized(word: str) -> str:
     """One spelling for what writers vary freely: case, width, optional vowel marks, traditional characters."""
     if word.isascii():
