@@ -165,6 +165,18 @@ def test_a_model_with_a_valid_checksum_but_wrong_arrays_is_refused_or_harmless(t
     assert refused > 40
 
 
+def test_keys_are_kept_in_a_keyed_output(translator, tmp_path):
+    mt.translate(translator, annoport.Text([LINE], ["GEN 1:1"]), tmp_path / "out.tsv")
+    assert (tmp_path / "out.tsv").read_text() == "GEN 1:1\tMaria helped the dog.\n"
+
+
+def test_the_default_model_has_both_advisers_and_reloads(toy_text, tmp_path):
+    trained = mt.train(*(side[:600] for side in toy_text.train), tmp_path / "model", rounds=1)
+    assert list(trained.decoder.advisers) == ["senses", "names"]
+    assert mt.translate(tmp_path / "model", toy_text.test[0]) == mt.translate(trained, toy_text.test[0])
+    assert texts(mt.train(["ka"], ["one"]), ["ka", ""]) == ["one", ""]
+
+
 def test_the_command_line_prints_lists_links_and_traces(toy_model):
     def run(*options):
         return run_annoport("mt", "translate", toy_model, "-", *options, stdin=f"\n{LINE}\n").stdout.splitlines()

@@ -126,10 +126,12 @@ def translate(
     from .progress import shown_progress
 
     refuse_to_overwrite(file := file_or_none(output), [model, text])
+    plain = not (as_json or links or trace) and nbest is None
     with shown_progress(quiet) as progress:
         translations = annoport.mt.translate(
             model,
             text,
+            file if plain else None,
             markup=markup,
             nbest=1 if nbest is None else nbest,
             beam=beam,
@@ -146,7 +148,7 @@ def translate(
         lines = _lines(translations, nbest is not None, links, trace)
     if file is None:
         print_chunks(lines)
-    else:
+    elif not plain:
         write_text(file, lines)
 
 

@@ -35,7 +35,9 @@ class Vocabulary:
 
     @classmethod
     def restore(cls, words: list[str]) -> "Vocabulary":
-        require(tuple(words[:3]) == RESERVED and set(map(type, words)) == {str}, "a vocabulary is malformed")
+        require(
+            tuple(words[:3]) == RESERVED and set(map(type, words)) == {str} and all(words), "a vocabulary is malformed"
+        )
         return cls(words)
 
     def __len__(self) -> int:

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .. import formats
 from ..corpus import Corpus, ParallelText, Text
 from ..formats import arpa as arpa_format
 from ..formats import phrase_table as table_format
@@ -59,7 +61,8 @@ def train(
     input with no punctuation. `split` cuts rare source words into pieces. `arpa` and `phrase_table` name files to use
     in place of our own estimates. `gazetteers`, `entities` and `recognizer` serve `names`.
     """
-    from ..translation.preparation import Material  # The aligner is slow to import, and translating needs none.
+    # These import SciPy, which translating need not wait for.
+    from ..translation.preparation import Material
     from ..translation.training import Settings, train_translator
 
     runtime, reader = Runtime(threads, seed, progress), Reader(format, encoding, tokenized)
@@ -125,7 +128,8 @@ def translate(
 ) -> list[Translation]:
     """Translate each segment, and write a line for each if `output` is given.
 
-    With `markup`, XML tags offer translations. With `nbest`, each result has that many less one `alternatives`.
+    With `markup`, XML tags offer translations. With `nbest`, the rest of each list is in `alternatives`.
+    An `output` that ends in .tsv keeps the segments' keys.
     """
     runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding, tokenized)
     refuse_to_overwrite(output, [model, text])
@@ -147,7 +151,8 @@ def translate(
         tokenized=tokenized,
     )
     if output is not None:
-        write_text(output, (f"{translation}\n" for translation in translations))
+        keyed = formats.format_of(output, default="txt") == "tsv"
+        formats.write(Text(list(map(str, translations)), words.keys), output, format="tsv" if keyed else "txt")
     return translations
 
 
@@ -155,6 +160,8 @@ def export(model: PathLike | Translator, *, arpa: PathLike | None = None, phrase
     """Write the language model as an ARPA file, the phrase table as Moses does, or both."""
     if arpa is None and phrase_table is None:
         raise AnnoportError("name a file to write, with --arpa or --phrase-table")
+    if arpa is not None and phrase_table is not None and Path(arpa).resolve() == Path(phrase_table).resolve():
+        raise InputError(arpa, "cannot hold both; name two files")
     refuse_to_overwrite(arpa, [model])
     refuse_to_overwrite(phrase_table, [model])
     translator = model if isinstance(model, Translator) else Translator.load(model)
