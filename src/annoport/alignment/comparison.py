@@ -17,9 +17,10 @@ from .similarity import Similarities
 
 _SAMPLE_PAIRS = 200
 _SHARD_WORDS = 10_000
-# The contrast of an encoder that goes by position and names alone, and of one that knows both languages.
-_BLIND, _SEEING = 0.65, 0.85
+# The share of words that lead, for an encoder that goes by position and names alone, and for one that knows enough.
+_BLIND, _SEEING = 0.3, 0.6
 _BENEFIT_OF_DOUBT = 10  # In words.
+_MARGIN = 1.0  # In standard deviations. Shared names make all of a sentence a little like its translation.
 
 Pair = tuple[Floats, Floats]  # The vectors of the source's words, and of the target's.
 
@@ -52,7 +53,7 @@ class Gauge:
         for couple in zip(order[::2], order[1::2], strict=False):
             for ours, other in couple, couple[::-1]:
                 lead = own[ours].mean(0).max(0) - plain.scores(pairs[other][0], pairs[ours][1]).mean(0).max(0)
-                wins += np.count_nonzero(lead[telling[ours]] > 0)
+                wins += np.count_nonzero(lead[telling[ours]] > _MARGIN * spread.mean())
                 trials += np.count_nonzero(lead[telling[ours]])  # A tie is the same sentence again.
         return cls(centres, scales, spread, float(np.clip((wins / trials - _BLIND) / (_SEEING - _BLIND), 0, 1)))
 
