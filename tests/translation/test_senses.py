@@ -38,6 +38,12 @@ def test_a_tiny_text_is_enough(tmp_path, advisers):
     ]
 
 
+def test_a_text_with_no_rare_word_is_enough(tmp_path):
+    mt.train(["een hond", "een kat", "hond"] * 5, ["a dog", "a cat", "dog"] * 5, tmp_path / "model")
+    assert mt.translate(tmp_path / "model", ["een kat"])[0].text == "a cat"
+    assert mt.translate(tmp_path / "model", ["xyz"])[0].text == "xyz"
+
+
 def test_equal_runs_hash_alike_and_are_found():
     hashes = run_hashes(np.array([3, 4, 3, 4, 3]), np.array([0, 2, 1, 0]), np.array([2, 2, 2, 3]))
     assert hashes[0] == hashes[1] and len(set(hashes.tolist())) == 3

@@ -65,14 +65,13 @@ class NameAdviser:
     ) -> "NameAdviser":
         """`english` tells if the target is. `entities` is source text with its names marked.
 
-        The recognizer also learns from the target's names, unless names can just be copied.
+        Without that, a recognizer is learned from the target's names, unless names can just be copied.
         """
         ours, theirs, gazetteer = text.source_vocabulary.words, text.target_vocabulary.words, Gazetteer.of(names)
         mined, listed, relatives = mined_pairs(text, runtime), _word_pairs(names), Relatives.train(text)
         speller = Speller.train(mined + listed, text, runtime)
-        if main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
-            projected = projected_names(text, english, {target for _, target in mined}, speller, runtime)
-            entities = Corpus.concatenate([entities, projected]) if entities and projected else entities or projected
+        if entities is None and main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
+            entities = projected_names(text, english, {target for _, target in mined}, speller, runtime)
         finder = None if entities is None else train_recognizer(entities, recognizer, gazetteer, runtime)
 
         words, unit_offsets = source_words(text.source)

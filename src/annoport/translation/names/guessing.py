@@ -122,6 +122,9 @@ class Guesser:
 
 
 def learn_to_judge(guesses: Sequence[Guess], right: Sequence[bool], runtime: Runtime) -> SparseWeights:
+    """With nothing to learn from, all guesses are as good as each other."""
+    if not guesses:
+        return SparseWeights.of_matrix(np.zeros(0, np.uint32), np.zeros((0, 2)))
     examples, kept = binary_examples(_keys(guesses), np.array(right), 2, fewest=3)
     return SparseWeights.of_matrix(kept, train_maximum_entropy(examples, _EPOCHS, _RATE, runtime.random("guesses")))
 

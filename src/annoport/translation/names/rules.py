@@ -13,7 +13,7 @@ _PARTS = regex.compile(r"[\p{L}\p{M}]+")
 _MOST_SPELLINGS = 3
 _TRUST = {"PER": 0.5, "LOC": 0.3, "ORG": 0.1}  # That such a name is spelled out, rather than translated.
 _OTHER_TRUST = 0.3
-_ROMANIZED = 0.1  # How likely pinyin is for what looks like a foreign name, and the reverse.
+_ROMANIZED = 0.01  # How likely pinyin is for what looks like a foreign name, and the reverse.
 
 Run = tuple[int, int, str, float]  # The start and stop of some units, a translation, and its probability.
 
