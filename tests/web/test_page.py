@@ -6,10 +6,12 @@ from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from review_support import LINES, serving, toy_folder, written
+from review_support import LINES, edit, serving, toy_folder, written
 from support import assert_valid_ud, corpus_of
 
 import annoport
+from annoport.workflows.reviewing import Review
+from annoport.workflows.reviewing.edits import Label
 
 PATIENCE = 180_000  # Milliseconds. A first run compiles kernels.
 MARKUP = "<script>document.title=1</script>", "<img", 'src=x"onerror="document.title=1'
@@ -36,6 +38,8 @@ def toy(tmp_path_factory):
 def plain(tmp_path_factory):
     corpus = corpus_of("كتب/VERB/0/root الولد/NOUN/1/nsubj رسالة/NOUN/1/obj", "a/X/0/root b/X/1/dep c/X/1/dep")
     file = written(corpus, tmp_path_factory.mktemp("page") / "plain.conllu")
+    with Review(file) as review:
+        edit(review, 1, Label(1, "lemma", "stranded"))
     text = file.read_text().replace("a b c", " ".join(MARKUP))
     for letter, word in zip("abc", MARKUP, strict=True):
         text = text.replace(f"\t{letter}\t", f"\t{word}\t")
@@ -172,6 +176,12 @@ def test_arabic_runs_right_to_left_and_a_cycle_is_refused(browser, plain):
         assert column(page, "head")[0] == "root"
         press(page, "h", ["3"], "Enter", ["swap"], "Enter")
         assert column(page, "head")[::2] == ["3 رسالة", "root"]
+
+
+def test_a_correction_that_no_longer_fits_is_shown(browser, plain):
+    with opened(browser, plain) as page:
+        page.get_by_text("Corrections to 1 segment no longer fit").press("Enter")
+        expect(page.locator("#panel")).to_contain_text("stranded")
 
 
 def test_a_word_is_never_markup(browser, plain):
