@@ -37,7 +37,7 @@ class Location(NamedTuple):
         path = folder_path(path)
         if path.is_file():
             if formats.format_of(path, default="conllu") != "conllu":
-                raise InputError(path, "is not CoNLL-U; make that of it with `annoport annotate` or `annoport convert`")
+                raise InputError(path, "is not CoNLL-U; run `annoport annotate` or `annoport convert` on it first")
             return cls(path.with_name(path.name + BESIDE_A_FILE), path)
         if path.suffix == BESIDE_A_FILE and not (path / MANIFEST).exists():
             return cls(path, path.with_suffix(""))
