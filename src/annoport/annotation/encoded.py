@@ -29,8 +29,6 @@ _MOST_WORDS, _MOST_SOURCE_WORDS = 250_000, 60_000  # To learn from. A word takes
 _LONGEST_LEARNED = 400
 # Votes that are this heavy act as a factor on the decoder's own probabilities, not just as a hint.
 _TRUST = 10_000.0
-_POWER = 1.5
-_MIX = [1, 1]
 
 
 class EncoderUse(NamedTuple):
@@ -125,7 +123,7 @@ class _Advised(Witness):
             return outside
         reading, labels, noise = self._reading, self._labels[layer], settings.noise(layer, training=False)
         votes = reading.relations(corpus.head_words()) if layer == "deprel" else reading.probabilities[layer]
-        votes = votes.power(_POWER / noise.strength)
+        votes = votes.power(1 / noise.strength)
         if outside is not None:
             # The decoders add votes up, so the lighter ones would count for nothing if they were not in these.
             votes = votes + votes.multiply(_over(outside, labels).pooled()) / noise.floor
@@ -135,13 +133,12 @@ class _Advised(Witness):
 
 
 def _evidence(draft: Draft, taught: Corpus, layer: str) -> Evidence:
-    """The certain values, the drafts of the other learners, and the witness's votes."""
-    own, outside = Evidence.of_layer(taught, layer), draft.witness.evidence(layer, taught)
-    certain = Evidence.of_layer(draft.corpus, layer, binding=True)
+    """The certain values and the witness's votes, with the other learners' drafts where those votes are few."""
+    certain, outside = Evidence.of_layer(draft.corpus, layer, binding=True), draft.witness.evidence(layer, taught)
     if outside is None:
-        return certain  # With nothing but gaps to go by, drafts would only repeat those learners' mistakes.
-    drafts = replace(Evidence.soft(own.labels, "drafts", own.pooled()), trust={"drafts": _MIX[0]})
-    return certain | drafts | outside if _MIX[1] else certain | drafts
+        return certain
+    drafts, room = Evidence.of_layer(taught, layer), np.maximum(1 - outside.pooled().sum(axis=1), 0)
+    return certain | outside | Evidence.soft(drafts.labels, "drafts", scale_rows(drafts.pooled(), room))
 
 
 def _over(evidence: Evidence, labels: Sequence[str] | None) -> Evidence:

@@ -20,9 +20,9 @@ with needing_extra():
     import torch
 
 _BATCH_WORDS = 400
-_WORDS_SEEN, _EPOCHS = 350_000, (5, 25)  # A small corpus gets more epochs.
+_WORDS_SEEN, _EPOCHS = 300_000, (5, 25)  # A small corpus gets more epochs.
 _RATE, _TUNING_RATES, _TUNING_EPOCHS = 3e-3, (5e-4, 5e-5), 3
-_FLOOR = 0.1  # What an option with no soft vote is worth, beside one with a whole vote.
+_FLOOR = 0.3  # What an option with no soft vote is worth, beside one with a whole vote.
 
 
 class Examples(NamedTuple):
