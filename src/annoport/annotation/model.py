@@ -1,7 +1,7 @@
 """A model: a tokenizer, and a component for each layer that it knows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import resources
 from typing import Protocol
 
@@ -73,6 +73,14 @@ class Model:
     def encoder(self) -> Encoder | None:
         """The pretrained encoder that the model needs, with its `name` and `revision`."""
         return next((part.encoder for part in self.components if isinstance(part, EncoderVoter)), None)
+
+    def with_encoder_at(self, name: PathLike) -> "Model":
+        """The same model, for when its encoder's folder has moved."""
+        components = [
+            replace(part, encoder=part.encoder.moved_to(name)) if isinstance(part, EncoderVoter) else part
+            for part in self.components
+        ]
+        return replace(self, components=components)
 
     @classmethod
     def load(cls, path: PathLike) -> "Model":

@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import annoport
 
@@ -8,12 +8,14 @@ from .options import Encoding, Format, Output, Overwrite, Quiet, Seed, Threads, 
 from .output import file_or_none, print_chunks
 
 _MODEL = "A model file, en for the built-in English model, or spacy:NAME, stanza:LANG or udpipe:FILE."
+_ENCODER = "Where the model's encoder is now, if its folder has moved."
 
 
 def annotate(
     model: Annotated[str, Argument(metavar="MODEL", help=_MODEL)],
     text: Annotated[str, Argument(metavar="INPUT", help="The text to annotate, or - for standard input.")],
     output: Output = None,
+    encoder: Annotated[str | None, Option(metavar="NAME", help=_ENCODER)] = None,
     overwrite: Overwrite = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
@@ -37,6 +39,7 @@ def annotate(
             model,
             text,
             file,
+            encoder=encoder,
             overwrite=overwrite,
             format=format,
             encoding=encoding,

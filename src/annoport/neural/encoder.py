@@ -4,7 +4,7 @@ import hashlib
 import json
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -57,6 +57,10 @@ class Encoder:
 
     def state(self) -> State:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    def moved_to(self, name: PathLike) -> "Encoder":
+        """The same revision, under another name."""
+        return replace(self, name=find_repository(str(name), self.revision).name)
 
     def vectors(self, corpus: Corpus, runtime: Runtime) -> Floats:
         """Float16 [words, layers, width]: the mean of each word's subwords, as read within its sentence."""

@@ -74,7 +74,9 @@ def fit(
         return network, encoder
 
     transformer = encoder.load(integers=False)
-    tuned = {name: weight for name, weight in transformer.model.named_parameters() if "layer" in name.split(".")[:2]}
+    # The embeddings are most of the weights, and a text has few of their words. The pooler plays no part.
+    named = transformer.model.named_parameters()
+    tuned = {name: weight for name, weight in named if "embed" not in name and "pooler" not in name}
     before = {name: weight.detach().clone() for name, weight in tuned.items()}
     weights = list(network.parameters()), [weight.requires_grad_() for weight in tuned.values()]
     groups = [{"params": own, "lr": rate} for own, rate in zip(weights, _TUNING_RATES, strict=True)]

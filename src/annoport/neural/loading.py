@@ -37,9 +37,13 @@ def load_pretrained(kind: str, name: str, advice: str, revision: str | None = No
     transformers.logging.set_verbosity_error()  # It would list the layers that are left out on purpose.
     safely = {"revision": revision, "trust_remote_code": False}
     try:
-        model = getattr(transformers, kind).from_pretrained(name, weights_only=True, **safely, **options)
+        model, report = getattr(transformers, kind).from_pretrained(
+            name, weights_only=True, output_loading_info=True, **safely, **options
+        )
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **safely)
     except Exception as error:  # The hub, the weight formats and the tokenizers share no narrower class.
         cause = str(error).strip().partition("\n")[0]
         raise InputError(name, f"cannot be loaded ({cause}); {advice}") from None
+    if lacking := sorted(part for part in report["missing_keys"] if "pooler" not in part):  # They would be random.
+        raise InputError(name, f"has no weights for {lacking[0]}; {advice}")
     return tokenizer, model.to(device())

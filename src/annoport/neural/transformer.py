@@ -49,6 +49,8 @@ class Transformer:
             raise InputError(name, "has no vocabulary; save its tokenizer beside it")
         weights = dict(model.requires_grad_(False).named_parameters())
         for part, change in changes.items():
+            if part not in weights or weights[part].shape != change.shape:
+                raise InputError(name, f"has no weights that fit the fine-tuned {part!r}; train again")
             weights[part].data = weights[part].data + torch.tensor(change, device=model.device)
         if integers and model.device.type == "cpu" and quantization.is_fast_here():
             quantization.quantize(model)
