@@ -52,9 +52,10 @@ def valency(
     forms, heads = corpus.form.map(fold), corpus.head_words()
     marking = np.flatnonzero(corpus.deprel.map(base_relation).isin("case") & (heads >= 0))
     marker = dict(zip(heads[marking].tolist(), forms.take(marking).strings(), strict=True))
+    clausal = corpus.upos.isin("VERB")
     slots: dict[int, list[str]] = {verb: [] for verb in np.flatnonzero(corpus.upos.isin("VERB")).tolist()}
     for verb, word, label in zip(pairs.verb.tolist(), pairs.word.tolist(), pairs.label.strings(), strict=True):
-        slots.setdefault(verb, []).append(f"{label}({marker[word]})" if word in marker else label)
+        slots.setdefault(verb, []).append(f"{label}({marker[word]})" if word in marker and not clausal[word] else label)
 
     lexemes, lengths = corpus.lemma.map(fold).where(corpus.lemma.known, forms), np.diff(corpus.sentence_offsets)
     sentences: dict[tuple[str, str], list[int]] = defaultdict(list)

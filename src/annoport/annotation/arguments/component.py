@@ -28,8 +28,9 @@ _SHARING = 0.01
 # Every wrong link casts votes for "no argument", so in training those count for less.
 _WEIGHT_OF_NONE = 0.3
 # The classifier learned from the parser, and both from the sources, so each one's log-odds count in part.
-_SHARE_OF_ODDS = {1: 1.0, 2: 0.4, 3: 0.35}
-_FLOORS = {"classifier": 0.001, PARSER: 0.02, VOTES: 0.1}
+_SHARE_OF_ODDS = {1: 1.0, 2: 0.6, 3: 0.45}
+# None may veto the others: the classifier is sure of too much, such as that no clause is an argument.
+_FLOORS = {"classifier": 0.08, PARSER: 0.02, VOTES: 0.1}
 _LEAST_PROBABILITY = 0.27  # Projection misses more arguments than it invents, so its learners are too shy.
 
 
@@ -133,7 +134,7 @@ class Arguments:
             experts[VOTES] = sum(projected[1:], projected[0]).toarray()
         odds, labelled = np.ones(len(pairs)), np.ones((len(pairs), len(self.alone.labels) - 1), np.float32)
         for name, votes in experts.items():
-            floor, share = _FLOORS[name], _SHARE_OF_ODDS[len(experts)]
+            floor, share = _FLOORS[name] if len(experts) > 1 else 1e-3, _SHARE_OF_ODDS[len(experts)]
             odds *= ((votes[:, 1:].sum(axis=1) + floor) / (votes[:, 0] + floor)) ** share
             labelled *= (votes[:, 1:] + floor) ** (2 * share)
         labelled *= (odds / (1 + odds) / labelled.sum(axis=1))[:, None]
