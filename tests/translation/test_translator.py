@@ -75,7 +75,9 @@ def test_a_very_long_line_is_translated_in_pieces(translator, tokenized):
 
 @settings(max_examples=40)
 @given(
-    st.lists(st.text(max_size=12) | st.sampled_from(["wo", "'", "+", "+'s", "َ", "中文", "."]), max_size=6),
+    st.lists(
+        st.text(max_size=12) | st.sampled_from(["wo", "'", "+", "+'s", "َ", "中文", ".", "-5", "a_b", "3/4"]), max_size=6
+    ),
     st.booleans(),
 )
 def test_no_word_is_dropped(translator, words, tokenized):
@@ -83,6 +85,24 @@ def test_no_word_is_dropped(translator, words, tokenized):
     assert {word for phrase in found.phrases for word in range(*phrase.source_words)} == set(range(len(found.source)))
     assert bool(found.text) == bool(found.source)
     assert len(found.text.splitlines()) <= 1
+
+
+@pytest.mark.parametrize(
+    "code", ["www.a-b.org/C-d", "a.B@c.de", "file_name.txt", "/usr/bin/env", "@wo", "C++", "</b>", "-5", "3/4", "10²"]
+)
+def test_addresses_and_codes_are_copied_whole(translator, code):
+    first, inside = mt.translate(translator, [code, LINE.replace(STEMS["dog"], code)])
+    assert first.text == code
+    assert code in inside.words
+
+
+def test_a_listed_or_marked_name_overrules_the_pieces_of_its_word(toy_text, tmp_path):
+    name = (STEMS["dog"] + STEMS["cat"]).title()
+    (tmp_path / "names.tsv").write_text(f"{name}\t_\tPER\n")
+    model = mt.train(*toy_text.train, senses=False, gazetteers=[tmp_path / "names.tsv"], rounds=0)
+    other = STEMS["cat"] + STEMS["dog"]
+    lines = [LINE.replace("Maria", word) for word in (name, f'<n translation="Zed" prob="0.01">{other}</n>')]
+    assert texts(model, lines, markup=True) == [f"{word} helped the dog." for word in (name, "Zed")]
 
 
 def test_markup_offers_translations_that_compete(translator):

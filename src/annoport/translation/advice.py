@@ -9,6 +9,8 @@ from ..runtime.arrays import Bools, Floats, Ints
 from .text import Source
 
 TABLE, COPY, MARKUP = "table", "copy", "markup"
+# What an offer overrules where it stands: nothing; all but the table's translations of whole words; everything.
+OPEN, FIRM, LITERAL = range(3)
 
 
 class Offer(NamedTuple):
@@ -19,6 +21,7 @@ class Offer(NamedTuple):
     stop: int
     text: str  # Ordinary target text, never empty.
     probability: float = 1.0
+    force: int = OPEN
 
 
 @dataclass(frozen=True, eq=False, repr=False)

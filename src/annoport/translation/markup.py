@@ -25,6 +25,12 @@ class Mark(NamedTuple):
     translations: Sequence[tuple[str, float]]
 
 
+def markup_error(text: Text | Corpus, segment: int, problem: str) -> InputError:
+    if text.keys:
+        return InputError(f"{text.name}, key {excerpt(text.keys[segment])}", problem)
+    return InputError(text.name, problem, segment + 1)
+
+
 def strip_markup(text: Text, tokenized: bool) -> tuple[Text, list[Mark]]:
     """The text without its tags, each of which leaves a word break."""
     segments, marks = [], list[Mark]()
@@ -35,9 +41,9 @@ def strip_markup(text: Text, tokenized: bool) -> tuple[Text, list[Mark]]:
             problem = (
                 f"broken markup ({expat.ErrorString(error.code)}); close each tag, and write < and & as &lt; and &amp;"
             )
-            raise InputError(text.name, problem, number + 1) from None
+            raise markup_error(text, number, problem) from None
         except ValueError as error:
-            raise InputError(text.name, str(error), number + 1) from None
+            raise markup_error(text, number, str(error)) from None
     return Text(segments, text.keys, text.name), marks
 
 

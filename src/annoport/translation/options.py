@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.arrays import Bools, Floats, Ints, offsets_of, owners, take_groups
-from .advice import COPY, MARKUP, TABLE, Adviser, Offer, Options
+from .advice import COPY, FIRM, LITERAL, MARKUP, OPEN, TABLE, Adviser, Offer, Options
 from .clitics import JOIN
 from .extraction import ORIENTATIONS
 from .table import DIRECT, PROBABILITIES, SCORES, PhraseTable
@@ -31,6 +31,7 @@ class _Offered(NamedTuple):
     origin: int
     probability: float
     words: list[int]
+    force: int = OPEN
 
 
 class _Part(NamedTuple):
@@ -46,7 +47,14 @@ class _Part(NamedTuple):
 
 def feature_names(advisers: Mapping[str, Adviser]) -> list[str]:
     advised = [feature for adviser in advisers.values() for feature in adviser.features]
-    return [*SCORES, "words", *(f"{origin} options" for origin in (*_ORIGINS, *advisers)), *advised]
+    return [
+        *SCORES,
+        "words",
+        "marked new words",
+        "overruled",
+        *(f"{origin} options" for origin in (*_ORIGINS, *advisers)),
+        *advised,
+    ]
 
 
 def gather_options(
@@ -85,7 +93,9 @@ def gather_options(
         link_offsets,
         part.links[items] + np.repeat(start, np.diff(link_offsets[word_offsets])),
     )
-    columns = [scores, np.diff(word_offsets)[:, None], np.eye(len(origins), dtype=np.float32)[options.origin]]
+    new = np.diff(offsets_of(options.words >= len(vocabulary))[word_offsets]) * (options.origin == _MARKUP)
+    counts = np.column_stack([np.diff(word_offsets), new, _overruled(source, part, offered)[order]])
+    columns = [scores, counts, np.eye(len(origins), dtype=np.float32)[options.origin]]
     columns += [adviser.score(source, options) for adviser in advisers.values() if adviser.features]
     features = np.concatenate(columns, axis=1, dtype=np.float32)
     return Scored(options, features, part.orientations[order].astype(np.float32))
@@ -106,13 +116,33 @@ def _offered(
         return vocabulary.index.get(word) or new_words.setdefault(word, len(vocabulary) + len(new_words))
 
     for origin, offers in enumerate([marked, *(own.offer(source, known) for own in advisers.values())], _MARKUP):
-        for sentence, start, stop, text, probability in offers:
-            if words := list(map(number, tokenize(text))):
+        for sentence, start, stop, text, probability, force in offers:
+            if words := list(map(number, [text] if force == LITERAL else tokenize(text))):
                 unit = int(source.offsets[sentence]) + start
-                offered.append(_Offered(unit, stop - start, origin, probability, words))
+                offered.append(
+                    _Offered(unit, stop - start, _COPY if force == LITERAL else origin, probability, words, force)
+                )
                 needy[unit] &= stop - start > 1
     offered += [_Offered(unit, 1, _COPY, 1, [number(_copied(source, unit))]) for unit in np.flatnonzero(needy).tolist()]
     return offered, list(new_words)
+
+
+def _overruled(source: Source, part: _Part, offered: list[_Offered]) -> Bools:
+    """These options stay, at a heavy cost, so that the search can never be left without a way on."""
+    forces, own = np.zeros(len(source.ids), np.int64), np.zeros(len(part.starts), np.int64)
+    own[len(own) - len(offered) :] = [offer.force for offer in offered]
+    for offer in offered:
+        if offer.force:
+            span = slice(offer.start, offer.start + offer.length)
+            forces[span] = np.maximum(forces[span], offer.force)
+    if not forces.any():
+        return own > 0
+    starts, stops, edge = part.starts, part.starts + part.lengths, np.diff(source.word_of, prepend=-1, append=-1) != 0
+    standing = np.where((part.origins == 0) & edge[starts] & edge[stops], FIRM, own)
+    firm, literal = (
+        before[stops] > before[starts] for before in (offsets_of(forces >= FIRM), offsets_of(forces == LITERAL))
+    )
+    return standing < firm.astype(int) + literal
 
 
 def _copied(source: Source, unit: int) -> str:
@@ -126,7 +156,7 @@ def _copied(source: Source, unit: int) -> str:
 
 
 def _offered_part(offered: list[_Offered]) -> _Part:
-    starts, lengths, origins, probabilities, words = zip(*offered, strict=True)
+    starts, lengths, origins, probabilities, words, _ = zip(*offered, strict=True)
     scores = np.zeros((len(offered), len(SCORES)), np.float32)
     scores[:, PROBABILITIES] = np.log(np.maximum(probabilities, _LEAST_PROBABILITY))[:, None]
     targets = Sentences(np.concatenate(words).astype(np.int32), offsets_of(list(map(len, words))))

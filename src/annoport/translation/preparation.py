@@ -49,7 +49,8 @@ class Prepared:
     held_out: Bools
     target_text: Sentences
     phrase_pairs: Sequence[PhrasePair]
-    language_model: Ngrams | None = None
+    language_model: Ngrams | None
+    has_dev: bool  # Whether the user named the pairs that are held out.
 
 
 def prepare(material: Material, runtime: Runtime) -> Prepared:
@@ -85,7 +86,9 @@ def prepare(material: Material, runtime: Runtime) -> Prepared:
         ours, weak = _as_spoken(ours, weak)
     text = AlignedText(ours, theirs, weak.above(_THRESHOLD), source_vocabulary, target_vocabulary)
     held_out = source_bounds[:-1] >= trained_words if material.dev else _chosen_for_tuning(ours, runtime)
-    return Prepared(reading, writing, text, weak, held_out, more, phrase_pairs, material.language_model)
+    return Prepared(
+        reading, writing, text, weak, held_out, more, phrase_pairs, material.language_model, material.dev is not None
+    )
 
 
 def _whole_pairs(text: ParallelText, runtime: Runtime) -> tuple[Corpus, Corpus]:

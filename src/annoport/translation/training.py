@@ -44,7 +44,7 @@ def train_translator(material: Material, settings: Settings, runtime: Runtime) -
 
 def train_decoder(prepared: Prepared, settings: Settings, runtime: Runtime) -> Decoder:
     """All the models. None sees the pairs that will be tuned on."""
-    apart = len(_tuning_pairs(prepared, settings)) or not settings.fold_dev
+    apart = len(_tuning_pairs(prepared, settings)) or (prepared.has_dev and not settings.fold_dev)
     pairs = np.flatnonzero(~prepared.held_out) if apart else np.arange(len(prepared.text))
     text = prepared.text.take(pairs)
     classes = _word_classes(text, runtime)

@@ -9,11 +9,12 @@ import numpy as np
 
 from ..corpus import Corpus
 from ..formats.model_file import State, read_model, require, write_model
-from ..runtime import AnnoportError, InputError, PathLike, Runtime, shard_ranges
+from ..runtime import AnnoportError, PathLike, Runtime, shard_ranges
 from ..runtime.arrays import Bools, Floats
-from .advice import Adviser, Offer
+from .advice import FIRM, LITERAL, Adviser, Offer
 from .decoder import BATCH, BEAM, DISTORTION_LIMIT, Decoder, limits_of
-from .markup import Mark
+from .literals import find_literals
+from .markup import Mark, markup_error
 from .reading import Reading, cut_long_sentences, spoken_units
 from .results import Assembly, Draft, Translation, drafts_of
 from .text import Source, Vocabulary
@@ -105,23 +106,28 @@ class Translator:
         marked, inside = np.zeros((2, text.word_count + 1), bool)
         for mark in marks:
             marked[mark.start : mark.stop] = inside[mark.start + 1 : mark.stop] = True
+        literals = [literal for literal in find_literals(text) if not marked[literal[0] : literal[1]].any()]
+        for start, stop, _ in literals:
+            marked[start:stop] = True
         bounds = text.sentence_offsets[~inside[text.sentence_offsets]]
         source = self.reading.source(text, bounds, self.vocabulary)[0]
         if self.reading.speech:
             source = source.keep(spoken_units(source) | marked[source.word_of])
-        spans = [np.searchsorted(source.word_of, (mark.start, mark.stop)).tolist() for mark in marks]
+        wanted = [(mark.start, mark.stop, *own, FIRM) for mark in marks for own in mark.translations]
+        wanted += [(*literal, 1.0, LITERAL) for literal in literals]
+        spans = np.searchsorted(source.word_of, [own[:2] for own in wanted]).tolist()
         held = np.zeros(len(source.ids), bool)
         for start, stop in spans:
             held[start : stop - 1] = True
         offsets, offers = cut_long_sentences(source, held), []
-        for mark, (start, stop) in zip(marks, spans, strict=True):
+        for (word, _, spelling, probability, force), (start, stop) in zip(wanted, spans, strict=True):
             piece = int(np.searchsorted(offsets, start, "right")) - 1
-            if stop > offsets[piece + 1]:
-                raise InputError(
-                    text.name, f"a tag holds over {MAX_UNITS} words or pieces; mark less", mark.segment + 1
-                )
             base = int(offsets[piece])
-            offers += [Offer(piece, start - base, stop - base, *translation) for translation in mark.translations]
+            if stop <= offsets[piece + 1]:
+                offers.append(Offer(piece, start - base, stop - base, spelling, probability, force))
+            elif force == FIRM:
+                segment = int(np.searchsorted(text.segment_word_offsets, word, "right")) - 1
+                raise markup_error(text, segment, f"a tag holds over {MAX_UNITS} words or pieces; mark less")
         return replace(source, offsets=offsets), np.isin(offsets[:-1], source.offsets), sorted(offers)
 
 

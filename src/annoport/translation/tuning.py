@@ -28,6 +28,8 @@ STARTING_WEIGHTS = {
     "unlinked source": 0.0,
     "unlinked target": 0.1,
     "words": 0.3,
+    "marked new words": 1.5,  # About what the language model charges extra for an unknown word.
+    "overruled": -50.0,
     "table options": 0.1,
     "copy options": -5.0,
     "markup options": 0.0,

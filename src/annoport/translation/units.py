@@ -26,6 +26,7 @@ _HAN_PIECES = regex.compile(r"\p{Han}|\P{Han}+")
 _ABJAD = regex.compile(r"[\p{Arabic}\p{Hebrew}]")
 _OPTIONAL_MARKS = regex.compile(r"[\p{Mn}ـ]")
 _MARKED_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_POWER = regex.compile(r"\p{No}")  # 10² is not 102.
 _HYPHEN = regex.compile(r"(?<=\w)([-‐‑])(?=\w)")
 _converter = cache(OpenCC)
 
@@ -35,7 +36,7 @@ def normalized(word: str) -> str:
     """One spelling for what writers vary freely: case, width, optional vowel marks, traditional characters."""
     if word.isascii():
         return word.lower()
-    plain = "".join(fold(unicodedata.normalize("NFKC", word)).split())
+    plain = "".join(fold(word if _POWER.search(word) else unicodedata.normalize("NFKC", word)).split())
     if _HAN.search(plain):
         plain = _converter("t2s").convert(plain)
     elif _ABJAD.match(plain):

@@ -20,6 +20,7 @@ _FREE, _LEFT, _RIGHT, _BOTH, _PAIRED = range(5)
 _WORDLIKE = regex.compile(r"[\p{L}\p{N}]")
 _CLOSING = regex.compile(r"[\p{Pe}\p{Pf}\p{Terminal_Punctuation}…%]+")
 _ENDS_SENTENCE = regex.compile(r"\p{Sentence_Terminal}+")
+_CODED = regex.compile(r"\w\.\w\w|[/@_]")
 _LONGEST_ABBREVIATION = 3
 
 
@@ -77,7 +78,9 @@ class Writing:
             word_of.append(len(words) - 1)
         for place, word in enumerate(words if self.capitalizes else ()):
             if _is_wordlike(word):
-                words[place] = word[0].title() + word[1:] if opens and word.islower() else word
+                words[place] = (
+                    word[0].title() + word[1:] if opens and word.islower() and not _CODED.search(word) else word
+                )
                 opens = False
             elif _ENDS_SENTENCE.fullmatch(word):
                 opens = opens or word != "." or len(words[place - 1]) > _LONGEST_ABBREVIATION
@@ -108,7 +111,7 @@ def _default_sides(word: str) -> int:
         return _BOTH
     if _CLOSING.fullmatch(word):
         return _LEFT
-    return _RIGHT if len(word) == 1 and (unicodedata.category(word) in ("Ps", "Pi") or word in "¿¡") else _FREE
+    return _RIGHT if len(word) == 1 and (unicodedata.category(word) in ("Ps", "Pi") or word in "¿¡$£") else _FREE
 
 
 def _spacing(text: Corpus) -> dict[str, int]:

@@ -69,6 +69,10 @@ def train(
     target_text, gazetteers = listed(target_text), listed(gazetteers)
     if not 2 <= order <= arpa_format.MAX_ORDER:
         raise AnnoportError(f"the language model's order must be from 2 to {arpa_format.MAX_ORDER}, not {order}")
+    if rounds < 0:
+        raise AnnoportError(f"the rounds of tuning must be 0 or more, not {rounds}")
+    if recognizer not in ("tagger", "ensemble"):
+        raise AnnoportError(f"{recognizer!r} is no recognizer; choose tagger or ensemble")
     if arpa and target_text:
         raise AnnoportError("give either an ARPA file or more target text, since the file replaces our language model")
     if (gazetteers or entities is not None) and not names:

@@ -18,7 +18,7 @@ from ...learning.examples import SparseWeights
 from ...learning.features import hash_column
 from ...runtime import Runtime
 from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners
-from ..advice import Offer, Options
+from ..advice import FIRM, OPEN, Offer, Options
 from ..clitics import JOIN
 from ..text import UNSEEN, AlignedText, Source, Vocabulary
 from ..units import normalized
@@ -72,6 +72,8 @@ class NameAdviser:
         speller = Speller.train(mined + listed, text, runtime)
         if entities is None and main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
             entities = projected_names(text, english, {target for _, target in mined}, speller, runtime)
+        if entities is None and recognizer != "tagger":
+            runtime.progress.note("The texts share a script, so no recognizer is trained unless --entities is given.")
         finder = None if entities is None else train_recognizer(entities, recognizer, gazetteer, runtime)
 
         words, unit_offsets = source_words(text.source)
@@ -142,10 +144,19 @@ class NameAdviser:
             for start, stop, text, chance in self._unknown(source, words, unit_offsets, known)
         ]
         named = translate_names(typed, self.speller, self._proper)
-        for start, stop, text, chance in chain(counted, listed, named, guessed):
-            if stop - start <= _LONGEST_OFFER:
-                first = offsets[sentence := sentence_of[start]]
-                yield Offer(sentence, start - first, stop - first, text, chance)
+        # The pieces of a new word say nothing about a name that the user has listed.
+        new = {unit_offsets[word] for word in np.flatnonzero(self._are_new(words))} if self.gazetteer.entries else set()
+        edges = set(unit_offsets.tolist()) if new else set()
+        firm = {span[:2] for span in self.gazetteer.find(units, source.offsets) if span[0] in new and span[1] in edges}
+        for runs, spans in (counted, set()), (chain(listed, named), firm), (guessed, set()):
+            for start, stop, text, chance in runs:
+                if stop - start <= _LONGEST_OFFER:
+                    first, force = offsets[sentence := sentence_of[start]], FIRM if (start, stop) in spans else OPEN
+                    yield Offer(sentence, start - first, stop - first, text, chance, force)
+
+    def _are_new(self, words: Corpus) -> Bools:
+        hashes = hash_column(words.form.map(normalized))
+        return self.seen[np.searchsorted(self.seen, hashes) % len(self.seen)] != hashes
 
     def _names(
         self, source: Source, words: Corpus, unit_offsets: Ints, units: list[str]
@@ -161,9 +172,7 @@ class NameAdviser:
         return list(dict.fromkeys(listed)), [span for span, texts in translations.items() if not texts]
 
     def _unknown(self, source: Source, words: Corpus, unit_offsets: Ints, known: Bools) -> Iterator[Run]:
-        hashes = hash_column(words.form.map(normalized))
-        new = self.seen[np.searchsorted(self.seen, hashes) % len(self.seen)] != hashes
-        places = _strange_runs(source, unit_offsets, new, known)
+        places = _strange_runs(source, unit_offsets, self._are_new(words), known)
         strangers = [_stranger(source, *place) for place in places]
         distinct = list(dict.fromkeys(strangers))
         best = dict(
