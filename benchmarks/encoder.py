@@ -5,11 +5,12 @@
     python benchmarks/encoder.py DATA cipher
     python benchmarks/encoder.py DATA models
 
-DATA has `links/` and `treebanks/`. Everything runs on one thread. `simalign` uses no cache of vectors.
+DATA has `links/` and `treebanks/`. Everything runs on one thread. `simalign` starts with an empty cache of vectors.
 """
 
 import argparse
 import os
+import tempfile
 import time
 import zlib
 from pathlib import Path
@@ -52,11 +53,12 @@ def simalign(data: Path, name: str, languages: list[str]) -> None:
     """Each tool gets the same few pairs and nothing else. Both have their model loaded before the clock starts."""
     from simalign import SentenceAligner
 
-    os.environ["ANNOPORT_CACHE"] = ""
+    cache = tempfile.TemporaryDirectory()
+    os.environ["ANNOPORT_CACHE"] = cache.name
     ours, theirs = Encoder.open(name), SentenceAligner(name, matching_methods="ai")
     for language in languages or ["et"]:
         rows = xlwa(data, language)[:TIMED_PAIRS]
-        aligned(rows[:4], ours)
+        aligned(xlwa(data, language)[-4:], ours)
         start = time.process_time()
         links = aligned(rows, ours)[0]
         print(language, "annoport", error(rows, links), f"{time.process_time() - start:.1f} CPU s", flush=True)

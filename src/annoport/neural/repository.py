@@ -32,7 +32,7 @@ def find_repository(name: str, revision: str | None = None) -> Repository:
     if folder.is_dir():
         name, config = str(folder.resolve()), folder / _CONFIG
     elif folder.is_absolute() or folder.exists() or name.startswith("."):
-        raise InputError(name, f"is not a folder; give --encoder one that holds an encoder, or a Hugging Face name")
+        raise InputError(name, "is not a folder; give --encoder one that holds an encoder, or a Hugging Face name")
     else:
         config = _downloaded_config(name, revision)
     try:
