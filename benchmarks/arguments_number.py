@@ -26,6 +26,7 @@ from annoport.drawing.curves import curves_svg
 from annoport.learning.weights import Prior
 from annoport.projection import Projector, Rules, project_plainly
 from annoport.runtime import Runtime
+from annoport.workflows.assignment import Assignment
 from annoport.workflows.inputs import Reader
 from annoport.workflows.job import Job
 
@@ -54,8 +55,10 @@ def header(title, *names):
 
 def parsed(target, sources, layers):
     """The job's lesson, and the tagger, the parser and their draft, which all variants share."""
-    job = Job.prepare(target, sources, Reader(), RUNTIME, layers=layers, knowledge=Knowledge(), settings=Settings())
-    lesson = job.lesson(RUNTIME)
+    asked = Assignment.read(
+        target, sources, Reader(), RUNTIME, layers=layers, knowledge=Knowledge(), settings=Settings()
+    )
+    lesson = Job.prepare(asked, RUNTIME).lesson(RUNTIME)
     draft = first_draft(lesson.corpus, lesson.vocabulary, lesson.projector, keep_beliefs=True)
     return lesson, *train_layers(draft, ["upos", "head"], Curriculum(), RUNTIME)
 

@@ -83,7 +83,7 @@ class Morphology:
             votes = outside.relabelled(classifier.labels).votes() if outside else None
             noise = settings.noise("feats", training=False)
             probabilities = classifier.probabilities(draft.items, runtime, votes, among=among, noise=noise)
-            best = (probabilities * np.float32(leanings or 1)).argmax(axis=1)  # type: ignore[arg-type]
+            best = (probabilities * np.array(leanings or 1, np.float32)).argmax(axis=1)
             confidence[among] *= probabilities[np.arange(len(best)), best]
             values = np.zeros(len(among), np.int64)
             values[among] = best + 1

@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ..drawing import Svg
 from ..formats import render
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime
 from ..runtime.arrays import Bools
+from .assignment import Assignment
 from .bootstrapping.layer import Layer
 from .bootstrapping.oracle import GoldOracle
 from .bootstrapping.plan import Method, Plan, Selection, Unit
@@ -27,7 +28,7 @@ from .inputs import Reader, TextLike, listed
 from .job import Job, Lesson, Sources
 from .knowledge import Knowledge
 from .settings import Settings
-from .sources import LAYERS, choose_columns
+from .sources import LAYERS
 
 _ALL_SOURCES = "model"
 
@@ -93,48 +94,34 @@ def bootstrap(
     if isinstance(oracle, str | os.PathLike | Corpus):
         oracle = GoldOracle(_gold(reader.annotated(oracle), studied))
     test = None if test is None else _gold(reader.annotated(test), studied)
-    reader = Reader(format, encoding, tokenized)
-    target, sources = reader.read_all(target, sources)
-    if layers is None and sources:
-        usual = set(choose_columns(sources, None))
-        layers = [name for name, columns in LAYERS.items() if usual.issuperset(columns)]
-    use = EncoderUse.open(encoder, fine_tune)
-    job = Job.prepare(
-        *(target, sources, reader, runtime),
-        layers=[*listed(layers or ()), layer],
+    assignment = Assignment.read(
+        *(target, sources, Reader(format, encoding, tokenized), runtime),
+        layers=layers,
+        also=layer,
         knowledge=knowledge,
         settings=settings,
-        encoder=use,
+        encoder=EncoderUse.open(encoder, fine_tune),
         overwrite=overwrite,
     )
+    job, curriculum = Job.prepare(assignment, runtime), assignment.curriculum
     lesson = job.lesson(runtime)
     stated, known = studied.stated(lesson.corpus)
     labelled = studied.adopt(lesson.corpus, stated, np.where(known, np.arange(len(known)), -1))
     open_words = _open_sentences(lesson.corpus, known, oracle, test, runtime.progress)[labelled.sentence_of_word]
     standing = Standing(labelled, known, np.zeros_like(known))
-    record = (
-        None
-        if output is None
-        else Record(
-            output,
-            studied,
-            _fingerprint(
-                lesson, oracle, test, job.curriculum.word_tags, job.allowed_labels, plan, settings, seed, *(use or ())
-            ),
-        )
-    )
+    options = plan, settings, seed, curriculum.word_tags, assignment.allowed_labels, encoder and str(encoder), fine_tune
+    record = None if output is None else Record(output, studied, _fingerprint(lesson, oracle, test, *options))
     if record and (standing := record.resume(standing)).rounds:
         runtime.progress.note(f"Resuming after round {standing.rounds}.")
 
     projector = lesson.projector
     views = {source.name: projector.seeing([source], labelled) for source in projector.sources}
-    ground = Ground.learn(lesson.corpus, studied, lesson.vocabulary, projector, job.curriculum, runtime)
+    ground = Ground.learn(lesson.corpus, studied, lesson.vocabulary, projector, curriculum, runtime)
     loop = Rounds(plan, ground, views if plan.has_views else {_ALL_SOURCES: projector}, open_words, oracle, test)
     standing = loop.run(standing, rounds, record.save if record else lambda _: None, runtime)
 
-    columns = [column for column in job.columns if not (seed_only and column in studied.columns)]
+    columns = [column for column in assignment.columns if not (seed_only and column in studied.columns)]
     last = Lesson(standing.labelled, lesson.vocabulary, projector.seeing(projector.sources, standing.labelled, columns))
-    job = replace(job, target=replace(job.target, is_draft=False))  # Its drafts are there to be improved.
     model, corpus, _ = job.learn_from(last, runtime)
     corpus = finished(corpus)
     if record:

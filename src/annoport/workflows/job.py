@@ -1,6 +1,6 @@
-"""The work that `transfer` and `project` share: from texts as given to a target with linked, annotated sources."""
+"""The work that `transfer`, `project` and `bootstrap` share: linking annotated sources, and learning from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
@@ -9,29 +9,23 @@ import numpy as np
 from ..alignment import Guidance, link_posteriors
 from ..alignment.guidance import check_links_fit
 from ..alignment.linksets import merged
-from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
-from ..annotation.encoded import EncoderUse
+from ..annotation import Model, Tokenizer, Vocabulary, train_components
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..corpus.column import fold
-from ..corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, given
+from ..corpus.layers import given
 from ..corpus.universal import UPOS_TAGS, foreign_labels
 from ..formats import pharaoh
-from ..learning.weights import Prior
-from ..pairing import pair_segments
-from ..projection import Projector, Rules, Source, realigned
+from ..projection import Projector, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
-from ..workspace import corrected_links, with_corrections
+from ..workspace import corrected_links
 from .align import read_guidance
-from .inputs import Reader, TextLike, listed
-from .knowledge import Knowledge
+from .assignment import Assignment
+from .inputs import TextLike
 from .relearning import Learned
-from .settings import Settings
-from .sources import COLUMNS, choose_columns, english_model, is_english, source_names
-from .target import Target
+from .sources import COLUMNS, english_model, is_english, source_names, split_source
 
 Sources: TypeAlias = PathLike | Text | Corpus | Sequence[TextLike]
 _SUREST_LINK = 0.999
-_LEAST_TAUGHT = 1000
 _COMPLETE = 0.95
 
 
@@ -43,135 +37,71 @@ class Lesson(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    target: Target
+    assignment: Assignment
     sources: Sequence[Source]
-    pairings: Sequence[ParallelText]  # As read, with the source segments that were then left out.
-    columns: Sequence[str]
-    curriculum: Curriculum
-    allowed_labels: Sequence[str]
-    rules: Rules
     links_given: bool
 
     @classmethod
-    def prepare(
-        cls,
-        target: TextLike,
-        sources: Sequence[TextLike],
-        reader: Reader,
-        runtime: Runtime,
-        *,
-        layers: Sequence[str] | None,
-        knowledge: Knowledge,
-        settings: Settings,
-        links: Sequence[PathLike | Links] = (),
-        encoder: EncoderUse | None = None,
-        overwrite: bool = False,
-        folder: PathLike | None = None,
-        check_columns: Callable[[Sequence[str]], object] | None = None,
-    ) -> "Job":
-        """Every input is read and checked before the sources are annotated and aligned.
-
-        Corrections that were made in `folder` are put into the target and its links.
-        """
-        if not (sources or layers) or len(links) not in (0, len(sources)):
-            raise AnnoportError(
-                f"found {len(sources)} sources and {len(links)} files of links; "
-                "give one source or more, and links for each or for none"
-            )
-        by_extension = replace(reader, format=None)
-        text, contents = reader.read_all(target, sources)
-        pairings = [pair_segments(content, text) for content in contents]
-        columns = choose_columns(contents, layers and listed(layers))
-        settings.check_apply_to(columns, bool(knowledge.usual_numbers))
-        if check_columns:
-            check_columns(columns)
+    def prepare(cls, assignment: Assignment, runtime: Runtime, links: Sequence[PathLike | Links] = ()) -> "Job":
+        """Annotate the sources and align them, unless their `links` are given."""
+        texts, reader, knowledge = assignment.texts, assignment.reader, assignment.knowledge
+        if len(links) not in (0, len(texts)):
+            raise AnnoportError(f"found {len(texts)} sources and {len(links)} files of links; give each one, or none")
         given_links = [item if isinstance(item, Links) else pharaoh.read(item, reader.encoding) for item in links]
-
-        word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
-        prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
-        corpus = with_corrections(prepared.corpus, folder, runtime.progress)
-        prepared = replace(prepared, corpus=corpus)
-        named = [column for column in columns if column not in (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)]
-        taught = [] if layers else _taught([corpus, *prepared.gold])
-        curriculum = Curriculum(
-            *(named, word_tags, [*columns, *taught]),
-            *(settings.relations, Prior(settings.prior, settings.cutoff), settings.without),
-            [by_extension.annotated(part) for part in knowledge.usual_numbers],
-            encoder,
-        )
-        rules = Rules(settings.relations, settings.consensus, settings.number_by_rule)
-
-        def split_english(content: Text | Corpus) -> Corpus:
-            return reader.words(
-                content, english_model().tokenizer if isinstance(content, Text) and is_english(content) else None
-            )
-
-        texts = [
-            ParallelText(split_english(content), corpus, *pairing)
-            for content, pairing in zip(contents, pairings, strict=True)
-        ]
         for parallel in texts:
             _note_pairing(parallel, runtime)
         for parallel, item, found in zip(texts, links, given_links, strict=False):
             check_links_fit(found, parallel, "the links" if isinstance(item, Links) else item)
         guidance = read_guidance(
             texts,
-            by_extension,
+            replace(reader, format=None),
             word_lists=knowledge.word_lists,
             known_links=knowledge.known_links,
             extra=knowledge.extra,
-            split_source=split_english,
-            split_target=lambda content: reader.words(content, prepared.tokenizer),
+            split_source=lambda content: split_source(content, reader),
+            split_target=lambda content: reader.words(content, assignment.target.tokenizer),
         )
 
-        as_read, texts = texts, [parallel.without_spare_source() for parallel in texts]
+        names, columns = source_names([text.source for text in texts]), assignment.columns
+        texts = [parallel.without_spare_source() for parallel in texts]
         texts = [replace(parallel, source=_annotated(parallel.source, columns, runtime)) for parallel in texts]
-        tags = set(allowed).intersection(UPOS_TAGS)
-        if (
-            tags
-            and "upos" in columns
-            and texts
-            and not any(tags.intersection(one.source.upos.values()) for one in texts)
-        ):
+        tags = set(assignment.allowed_labels).intersection(UPOS_TAGS) if texts and "upos" in columns else set()
+        if tags and not any(tags.intersection(one.source.upos.values()) for one in texts):
             raise AnnoportError("no source has any of the tags that --labels lists; list more, or none")
-        found_links = given_links or link_posteriors(texts, runtime, guidance, encoder.encoder if encoder else None)
-        linked = [Source(*parts) for parts in zip(source_names(contents), texts, found_links, strict=True)]
+        use = assignment.curriculum.encoder
+        found_links = given_links or link_posteriors(texts, runtime, guidance, use.encoder if use else None)
+        linked = [Source(*parts) for parts in zip(names, texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
-        linked = [replace(source, links=corrected_links(source, folder)) for source in linked]
-        return cls(prepared, linked, as_read, columns, curriculum, allowed, rules, bool(links))
+        linked = [replace(source, links=corrected_links(source, assignment.folder)) for source in linked]
+        return cls(assignment, linked, bool(links))
 
     def learn(self, runtime: Runtime, induced_tags: int | None = None) -> Learned:
-        if self.target.is_draft:
+        """What the target gives is kept, even if it is a draft."""
+        if (target := self.assignment.target).is_draft:
             advice = "To predict them again, give the plain text as the target and this file as --gold."
-            runtime.progress.note(f"{self.target.corpus.name} is a draft, and its values are kept. {advice}")
-        return self.learn_from(self.lesson(runtime, induced_tags), runtime)
+            runtime.progress.note(f"{target.corpus.name} is a draft, and its values are kept. {advice}")
+        return self.learn_from(self.lesson(runtime, induced_tags), runtime, keep_drafts=target.is_draft)
 
     def lesson(self, runtime: Runtime, induced_tags: int | None = None) -> Lesson:
-        training = Corpus.concatenate([self.target.corpus, *self.target.gold])
-        vocabulary = Vocabulary.train(training, self.target.raw, runtime, induced_tags)
+        asked = self.assignment
+        training = Corpus.concatenate([asked.target.corpus, *asked.target.gold])
+        vocabulary = Vocabulary.train(training, asked.target.raw, runtime, induced_tags)
         sources = [replace(source, text=replace(source.text, target=training)) for source in self.sources]
         if sources and not self.links_given:
             descriptions = vocabulary.descriptions(training)
             sources = [realigned(source, descriptions, runtime) if source.has("head") else source for source in sources]
-        return Lesson(training, vocabulary, Projector(sources, self.columns, self.allowed_labels, self.rules))
+        return Lesson(training, vocabulary, Projector(sources, asked.columns, asked.allowed_labels, asked.rules))
 
-    def learn_from(self, lesson: Lesson, runtime: Runtime) -> Learned:
-        (training, vocabulary, projector), target = lesson, self.target.corpus
-        components, corpus = train_components(training, vocabulary, projector, self.curriculum, runtime)
-        model = Model(self.target.tokenizer or Tokenizer.train(training, runtime), vocabulary, components)
-        if self.target.is_draft:
-            # Values from an earlier draft were soft evidence in training, but in the result they are kept.
+    def learn_from(self, lesson: Lesson, runtime: Runtime, *, keep_drafts: bool = False) -> Learned:
+        (training, vocabulary, projector), target = lesson, self.assignment.target
+        components, corpus = train_components(training, vocabulary, projector, self.assignment.curriculum, runtime)
+        model = Model(target.tokenizer or Tokenizer.train(training, runtime), vocabulary, components)
+        if keep_drafts:  # In training they were only soft evidence.
             corpus = model.apply(training, runtime, projector)
-        if self.target.gold:
-            own = corpus.take_segments(np.arange(target.segment_count))
-            corpus = replace(own, keys=target.keys, texts=target.texts, name=target.name)
+        if target.gold:
+            own = corpus.take_segments(np.arange(target.corpus.segment_count))
+            corpus = replace(own, keys=target.corpus.keys, texts=target.corpus.texts, name=target.corpus.name)
         return Learned(model, corpus, projector)
-
-
-def _taught(parts: Sequence[Corpus]) -> list[str]:
-    """The layers that the user's own annotation has enough of to learn, even if no source has them."""
-    layers = (*COLUMN_LAYERS, ENTITIES)
-    return [layer for layer in layers if sum(given(part, layer).sum() for part in parts) >= _LEAST_TAUGHT]
 
 
 def _annotated(source: Corpus, columns: Sequence[str], runtime: Runtime) -> Corpus:

@@ -9,6 +9,7 @@ from ..corpus import Corpus, Links
 from ..corpus.layers import ENTITIES
 from ..projection import project_plainly
 from ..runtime import AnnoportError, PathLike, Progress, Runtime, refuse_to_overwrite
+from .assignment import Assignment
 from .finishing import finished
 from .inputs import Reader, TextLike, annotation_format, listed
 from .job import Job, Sources
@@ -59,22 +60,22 @@ def project(
     if method != "soft" and (fine_tune or (links and encoder is not None)):
         raise AnnoportError(f"{method} projection uses --encoder only to find links; drop --fine-tune or --links")
     refuse_to_overwrite(output, [target, *sources, *links, *knowledge.files()])
-    job = Job.prepare(
+    assignment = Assignment.read(
         *(target, sources, Reader(format, encoding, tokenized), runtime),
         layers=layers,
         knowledge=knowledge,
         settings=settings,
-        links=links,
         encoder=EncoderUse.open(encoder, fine_tune),
         overwrite=overwrite,
-        check_columns=lambda columns: annotation_format(output, ENTITIES in columns, runtime.progress),
     )
+    output_format = annotation_format(output, ENTITIES in assignment.columns, runtime.progress)
+    job = Job.prepare(assignment, runtime, links)
     if method == "soft":
         corpus = job.learn(runtime).corpus
     else:
-        columns = [column for column in job.columns if column != "lemma"]
-        corpus = project_plainly(job.sources, job.target.corpus, columns, job.rules, consensus=method == "consensus")
+        columns, text = [column for column in assignment.columns if column != "lemma"], assignment.target.corpus
+        corpus = project_plainly(job.sources, text, columns, assignment.rules, consensus=method == "consensus")
     corpus = finished(corpus)
     if output is not None:
-        formats.write(corpus, output, format=annotation_format(output, True, Progress()))
+        formats.write(corpus, output, format=output_format)
     return corpus

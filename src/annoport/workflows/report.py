@@ -41,8 +41,10 @@ def render_report(corpus: Corpus, job: Job, projector: Projector) -> str:
         name=Path(corpus.name).name,
         corpus=corpus,
         sure=_SURE,
-        sources=[_describe_source(*both, projector) for both in zip(projector.sources, job.pairings, strict=True)],
-        layers=[_describe_layer(corpus, column) for column in job.columns],
+        sources=[
+            _describe_source(*both, projector) for both in zip(projector.sources, job.assignment.texts, strict=True)
+        ],
+        layers=[_describe_layer(corpus, column) for column in job.assignment.columns],
         tags=_describe_tags(corpus),
         features=_describe_features(corpus),
         splits=propose_splits(trees[0]) if trees else [],

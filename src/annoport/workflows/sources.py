@@ -13,6 +13,7 @@ from ..annotation.vocabulary import spelling
 from ..corpus import Corpus, Text
 from ..corpus.layers import ARGUMENTS, ENTITIES, given
 from ..runtime import AnnoportError, InputError
+from .inputs import Reader
 
 # The layers that users name, with the columns that each needs, in the order in which they are made.
 LAYERS = {
@@ -45,6 +46,11 @@ def source_names(sources: Sequence[Text | Corpus]) -> list[str]:
             name += str(number)
         names.append(name)
     return names
+
+
+def split_source(source: Text | Corpus, reader: Reader) -> Corpus:
+    """Raw English is split as the built-in model expects."""
+    return reader.words(source, english_model().tokenizer if isinstance(source, Text) and is_english(source) else None)
 
 
 def columns_of(source: Text | Corpus, among: Sequence[str] = COLUMNS) -> list[str]:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from ..annotation import Model
 from ..annotation.encoded import EncoderUse
 from ..annotation.vocabulary import check_tagset_size
-from ..corpus import Corpus, Text
-from ..pairing import pair_segments
+from ..corpus import Corpus
 from ..projection import Source
 from ..runtime import AnnoportError, PathLike, Progress, Runtime
 from ..translation.engines import Engine, open_engine
-from ..workspace import Folder, with_corrections
+from ..workspace import Folder
+from .assignment import Assignment
 from .finishing import finished
 from .inputs import Reader, TextLike, listed
 from .job import Job, Sources
@@ -19,8 +19,6 @@ from .knowledge import Knowledge
 from .machine_source import MachineSource
 from .report import render_report
 from .settings import Settings
-from .sources import choose_columns
-from .target import Target
 
 CACHE = "translations.sqlite"
 
@@ -82,28 +80,20 @@ def transfer(
     if output is not None:
         Folder(output).check_writable([target, *sources, *knowledge.files()], len(sources) + bool(engine))
         cache = cache or Folder(output).path / CACHE
-    reader = Reader(format, encoding, tokenized)
-    if engine:
-        target, sources = reader.read_all(target, sources)
-        # Translating may take hours, or money, so all else is checked first. An empty text stands for its English.
-        columns = choose_columns([*sources, Text([])], layers and listed(layers))
-        (settings or Settings()).check_apply_to(columns, bool(knowledge.usual_numbers))
-        for source in sources:
-            pair_segments(source, target)
-        # The job will split the target in just this way, so an engine's links will fit its words.
-        words = Target.prepare(target, (), knowledge, reader, Runtime(threads, seed), overwrite=False).corpus
-        words = with_corrections(words, output, Progress())
-        machine = MachineSource.translate(words, engine, cache, runtime)
-        sources, knowledge = [*sources, machine.english], machine.guiding(knowledge, len(sources))
-    job = Job.prepare(
-        *(target, sources, reader, runtime),
+    assignment = Assignment.read(
+        *(target, sources, Reader(format, encoding, tokenized), runtime),
         layers=layers,
         knowledge=knowledge,
         settings=settings or Settings(),
         encoder=use,
         overwrite=overwrite,
         folder=output,
+        english_to_come=engine is not None,
     )
+    if engine:
+        machine = MachineSource.translate(assignment.target.corpus, engine, cache, runtime)
+        assignment = assignment.with_source(machine.english, machine.guiding(knowledge, len(sources)))
+    job = Job.prepare(assignment, runtime)
     model, corpus, projector = job.learn(runtime, induced_tags)
     corpus = finished(corpus)
     report = render_report(corpus, job, projector)

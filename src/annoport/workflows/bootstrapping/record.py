@@ -84,7 +84,9 @@ class Record:
             require(((head >= -1) & (head <= lengths)).all(), "a head is out of range")
             known, offered = (require_array(state[name], np.bool_, size) for name in ("known", "offered"))
             curve = [Point(*point) for point in state["curve"]]
-            return Standing(replace(corpus, head=head), known, offered, *state["counts"], curve, state["checksums"])
+            rounds, words, changed = map(int, state["counts"])
+            corpus = replace(corpus, head=head)
+            return Standing(corpus, known, offered, rounds, words, changed, curve, state["checksums"])
 
         file = self._path / STANDING
         return read_model(file, _KIND, FORMAT_VERSION, restore) if file.exists() else start
