@@ -53,8 +53,8 @@ class Gauge:
         for couple in zip(order[::2], order[1::2], strict=False):
             for ours, other in couple, couple[::-1]:
                 lead = own[ours].mean(0).max(0) - plain.scores(pairs[other][0], pairs[ours][1]).mean(0).max(0)
-                wins += np.count_nonzero(lead[telling[ours]] > _MARGIN * spread.mean())
-                trials += np.count_nonzero(lead[telling[ours]])  # A tie is the same sentence again.
+                wins += int((lead[telling[ours]] > _MARGIN * spread.mean()).sum())
+                trials += int((lead[telling[ours]] != 0).sum())  # A tie is the same sentence again.
         return cls(centres, scales, spread, float(np.clip((wins / trials - _BLIND) / (_SEEING - _BLIND), 0, 1)))
 
     def scores(self, source: Floats, target: Floats) -> Floats:

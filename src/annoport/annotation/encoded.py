@@ -29,6 +29,8 @@ _MOST_WORDS, _MOST_SOURCE_WORDS = 250_000, 60_000  # To learn from. A word takes
 _LONGEST_LEARNED = 400
 # Votes that are this heavy act as a factor on the decoder's own probabilities, not just as a hint.
 _TRUST = 10_000.0
+# The network memorizes gold, and would then overrule the other learners even in a language that the encoder lacks.
+_SHARPNESS_ON_GOLD = 0.35
 
 
 class EncoderUse(NamedTuple):
@@ -80,6 +82,8 @@ class EncoderVoter:
                 parts.append(examples(source, own, _MOST_SOURCE_WORDS // len(sources)))
         parts = [part for part in parts if part.corpus.word_count]
         network, encoder = fit(parts, _counts(labels), use.encoder, runtime, use.fine_tune)
+        if not any(found.sources for found in evidence.values()):
+            network.soften(_SHARPNESS_ON_GOLD)
         return cls(encoder, labels, network.weights())
 
     @classmethod

@@ -49,6 +49,12 @@ class Network(nn.Module):  # type: ignore[misc]
             bound = weight.shape[1] ** -0.5 if weight.ndim == 2 else 0
             weight.data.copy_(torch.from_numpy(random.uniform(-bound, bound, weight.shape)))
 
+    def soften(self, factor: float) -> None:
+        """Multiply all scores by the factor."""
+        for linear in self.arcs, *self.labels.values():
+            for weight in linear.parameters():
+                weight.data *= factor
+
     def weights(self) -> dict[str, Floats]:
         return {name: weight.half().cpu().numpy() for name, weight in self.state_dict().items()}
 

@@ -63,8 +63,8 @@ def _read(
             scores = network(inputs, lengths, torch.zeros_like(lengths))
             real = torch.arange(inputs.shape[1], device=lengths.device) < lengths[:, None]
             found = {layer: own[real].softmax(1).cpu().numpy() for layer, own in scores.options.items()}
-            roles = (own[real].half().cpu().numpy() for own in (scores.as_dependent, scores.as_head[:, 1:]))
-            return take_groups(offsets, batch)[0], found, *roles
+            as_dependent, as_head = scores.as_dependent[real].half(), scores.as_head[:, 1:][real].half()
+        return take_groups(offsets, batch)[0], found, as_dependent.cpu().numpy(), as_head.cpu().numpy()
 
     batches = list(runtime.map(read, list(batches_by_length(np.diff(offsets), _BATCH_WORDS))))
     probabilities = {}
