@@ -97,7 +97,7 @@ def test_addresses_and_codes_are_copied_whole(translator, code):
 
 
 def test_a_listed_or_marked_name_overrules_the_pieces_of_its_word(toy_text, tmp_path):
-    name = (STEMS["dog"] + STEMS["cat"]).title()
+    name = (STEMS["dog"] + "s" + STEMS["cat"]).title()
     (tmp_path / "names.tsv").write_text(f"{name}\t_\tPER\n")
     model = mt.train(*toy_text.train, senses=False, gazetteers=[tmp_path / "names.tsv"], rounds=0)
     other = STEMS["cat"] + STEMS["dog"]

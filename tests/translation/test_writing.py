@@ -40,7 +40,7 @@ def test_clitics_come_off_rare_words_only():
 
 def test_rare_compounds_and_chinese_words_fall_into_known_parts():
     splitter = splitter_of(["Arbeit", "Zimmer", "我们"] * 200 + ["火车"])
-    assert splitter.split("Arbeitszimmer") == ["arbeit", "zimmer"]
+    assert splitter.split("Arbeitszimmer") == ["arbeit", "+s", "zimmer"]
     assert splitter.split("Arbeit-Zimmer") == ["arbeit", "-", "zimmer"]
     assert [splitter.split(word) for word in ("我們", "火車")] == [["我们"], ["火", "车"]]
 

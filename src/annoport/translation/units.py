@@ -103,7 +103,8 @@ class Splitter:
             if tail := self.counts.get(word[cut:], 0):
                 for head in word[:cut], word[: max(cut - 1, _SHORTEST_PART)]:
                     if (mean := (self.counts.get(head, 0) * tail) ** 0.5) > max(best, 3):
-                        best, pieces = mean, ([], [head, word[cut:]], [])
+                        link = word[len(head) : cut]
+                        best, pieces = mean, ([], [head, *[JOIN + link] * bool(link), word[cut:]], [])
         if pieces is None:
             return [word]
         return [*pieces[0], *(unit for stem in pieces[1] for unit in self._split(stem)), *pieces[2]]
