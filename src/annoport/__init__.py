@@ -8,10 +8,10 @@ if TYPE_CHECKING:
     from .alignment import Aligner as Aligner
     from .alignment import Alignment as Alignment
     from .annotation import Model as Model
-    from .annotation.selection import Oracle as Oracle
     from .corpus import Corpus as Corpus
     from .corpus import Links as Links
     from .corpus import Text as Text
+    from .corpus.selection import Oracle as Oracle
     from .formats import read as read
     from .formats import write as write
     from .query import Groups as Groups
@@ -62,7 +62,7 @@ _MODULE_OF = {
     "Links": "corpus",
     "Matches": "query",
     "Model": "annotation",
-    "Oracle": "annotation.selection",
+    "Oracle": "corpus.selection",
     "Progress": "runtime",
     "RequestError": "query",
     "Settings": "workflows.settings",

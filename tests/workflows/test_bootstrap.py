@@ -7,8 +7,8 @@ from toy_language import parallel
 
 import annoport
 from annoport import AnnoportError, InputError, Knowledge, Settings
-from annoport.annotation.selection import most_useful
 from annoport.corpus.layers import certain
+from annoport.corpus.selection import most_useful
 from annoport.formats import render
 from annoport.workflows.bootstrapping.choice import choose
 from annoport.workflows.bootstrapping.layer import Layer

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..annotation import Model
 from ..annotation.encoded import EncoderUse
-from ..annotation.selection import Oracle
 from ..corpus import Corpus
+from ..corpus.selection import Oracle
 from ..drawing import Svg
 from ..formats import render
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime

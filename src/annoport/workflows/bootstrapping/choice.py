@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ...annotation.selection import doubt, most_useful
 from ...corpus import Corpus
+from ...corpus.selection import doubt, most_useful
 from ...runtime.arrays import Bools, Floats, Ints, group_sums, take_groups
 from .layer import Layer
 from .plan import Plan

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...annotation.selection import Oracle
 from ...annotation.structure import check_given_heads
 from ...corpus import Corpus
 from ...corpus.layers import without_drafts
+from ...corpus.selection import Oracle
 from ...projection import Projector
 from ...runtime import AnnoportError, Runtime
 from ...runtime.arrays import Bools, Ints, take_groups

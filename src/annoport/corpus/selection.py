@@ -6,10 +6,10 @@ from typing import Protocol
 
 import numpy as np
 
-from ..corpus import Corpus
-from ..corpus.column import fold
-from ..corpus.layers import ARGUMENTS, ENTITIES, confidence_of, given
 from ..runtime.arrays import Bools, Floats, Ints
+from .column import fold
+from .corpus import Corpus
+from .layers import ARGUMENTS, ENTITIES, confidence_of, given
 
 REVIEWED_LAYERS = ("upos", "head", "deprel", ENTITIES, ARGUMENTS)
 _COST_OF_A_SENTENCE = 3  # In words: it must be read before any word is judged.
