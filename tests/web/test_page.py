@@ -178,10 +178,15 @@ def test_arabic_runs_right_to_left_and_a_cycle_is_refused(browser, plain):
         assert column(page, "head")[::2] == ["3 رسالة", "root"]
 
 
-def test_a_correction_that_no_longer_fits_is_shown(browser, plain):
+def test_a_correction_that_no_longer_fits_is_shown_and_dismissed(browser, plain):
     with opened(browser, plain) as page:
         page.get_by_text("Corrections to 1 segment no longer fit").press("Enter")
         expect(page.locator("#panel")).to_contain_text("stranded")
+        page.get_by_role("button", name="Dismiss").press("Enter")
+        expect(page.locator("#panel")).to_be_hidden()
+        page.reload()
+        page.wait_for_selector("#picture svg")
+        assert page.locator("#misfits").is_hidden()
 
 
 def test_a_word_is_never_markup(browser, plain):

@@ -78,6 +78,19 @@ def test_sentences_are_found_by_name(client):
     assert client.post("/api/sentence", json={"place": [700, 0]}).status_code == 422
 
 
+def test_an_export_of_no_accepted_sentences_is_refused(client):
+    answer = client.get("/api/export?accepted=true")
+    assert answer.status_code == 422
+    assert "has no accepted sentences" in answer.json()["error"]
+
+
+def test_the_preview_of_a_head_shows_each_new_head(client):
+    likeness = save(client, {"kind": "attach", "word": 4, "head": 5}).json()["likeness"]
+    lines = client.post("/api/like", json={"likeness": likeness}).json()["lines"]
+    assert lines
+    assert [line["head"] for line in lines] == [line["right"].split()[0] for line in lines]
+
+
 def test_an_exported_table_has_no_formula(client):
     save(client, {"kind": "label", "word": 1, "layer": "lemma", "value": "=1+1"})
     asked = {"request": 'pattern { X [lemma="=1+1"] }', "keys": "X.lemma", "format": "tsv", "counts": True}

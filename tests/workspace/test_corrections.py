@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from review_support import ENGLISH, LINES, TREE, edit, toy_folder, words_at, written
-from support import all_trees, assert_valid_ud, corpus_of
+from support import all_trees, assert_valid_ud, corpus_of, parse_conllu
 
 import annoport
 from annoport import Corpus, InputError, Progress, Text
 from annoport.corpus.layers import certain
 from annoport.formats import render
 from annoport.workflows.reviewing import Review
-from annoport.workflows.reviewing.edits import Accept, Attach, Label, Link, SplitSentence, SplitWord
-from annoport.workspace import Workspace, read_folder
+from annoport.workflows.reviewing.edits import Accept, Attach, Label, Link, MergeSentences, SplitSentence, SplitWord
+from annoport.workspace import Workspace, read_folder, with_corrections
 
 
 class Notes(Progress):
@@ -75,6 +75,79 @@ def test_a_misfit_is_reported_and_comes_back_with_its_text(tmp_path):
     read_folder(tmp_path / "text.conllu.review", progress=(notes := Notes()))
     assert "no longer fit the text: 1 (v1)" in notes.text
     assert Workspace(written(before, tmp_path / "text.conllu")).contents().corpus[0][0].upos == "INTJ"
+
+
+def named(*sentences):
+    """A plain file's text from such as `a:dog`, which is the sentence `the dog runs` with the name `a`."""
+    rows = "1 the _ DET _ _ 2 det 2:det _\n2 {} _ NOUN _ _ 3 nsubj 3:nsubj _\n3 runs _ VERB _ _ 0 root 0:root _\n\n"
+    return "".join(
+        f"# sent_id = {name}\n# gloss = {noun}\n" + rows.replace(" ", "\t").format(noun)
+        for name, noun in (sentence.split(":") for sentence in sentences)
+    )
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "tagged"),
+    [
+        ("a:dog b:cat c:dog", "b:cat c:dog", []),
+        ("a:dog b:dog", "b:dog", []),
+        ("a:dog b:cat c:dog", "c:dog b:cat a:dog", [2]),
+        ("a:dog b:cat c:dog", "a:rat b:cat c:dog", []),
+        ("a:dog b:cat c:dog", "z:dog b:cat c:dog", [0]),
+        ("s1:dog s2:cat", "s1:rat s2:bat s3:dog s4:cat", [2]),
+    ],
+    ids=["deleted", "deleted beside its twin", "moved", "reworded", "renamed", "numbered anew"],
+)
+def test_a_correction_follows_its_sent_id(tmp_path, before, after, tagged):
+    found, misfits = after_change(tmp_path, *(parse_conllu(named(*text.split())) for text in (before, after)), 0)
+    assert ([index for index, _ in found], len(misfits)) == (tagged, not tagged)
+
+
+@pytest.mark.parametrize("change", [SplitWord(3, ("r", "uns")), SplitSentence(3), MergeSentences()])
+def test_changes_to_the_file_show_beside_a_split_or_merge(tmp_path, change):
+    (file := tmp_path / "a.conllu").write_text(named("a:dog", "b:cat"))
+    with Review(file) as review:
+        edit(review, 0, Label(2, "lemma", "hound"), change)
+        before = "".join(render(review.exported(accepted_only=False)))
+
+    def changed(text):
+        return text.replace("NOUN", "PROPN").replace("det", "nmod")
+
+    file.write_text(changed(file.read_text()))
+    with Review(file) as review:
+        after = "".join(render(review.exported(accepted_only=False)))
+    assert sorted(after.splitlines()) == sorted(changed(before).splitlines())
+
+
+def test_a_file_can_be_replaced_by_its_export(tmp_path):
+    (file := tmp_path / "a.conllu").write_text(named("a:dog", "b:cat", "c:rat", "d:bat"))
+    with Review(file) as review:
+        edit(review, 0, SplitSentence(3), SplitSentence(2))
+        edit(review, 1, MergeSentences(), Accept(TREE))
+        exported = "".join(render(review.exported(accepted_only=False)))
+    file.write_text(exported)
+    with Review(file) as review:
+        assert review.workspace.misfits() == []
+        again = "".join(render(review.exported(accepted_only=False)))
+        assert sorted(again.replace("|", " ").split()) == sorted(exported.replace("|", " ").split())
+        assert review.queues.tally() == (1, 0, 5)
+        assert review.sheet(review.find("a+3")).sentence.words[0].form == "dog"
+        edit(review, 3, Attach(1, 0, swap=True))
+    file.write_text(exported.replace("bat", "bee"))
+    with Review(file) as review:
+        assert (review.workspace.misfits(), review.queues.tally()) == ([], (0, 0, 5))
+        assert review.sheet(review.find("b")).sentence.status is None
+
+
+def test_a_dismissed_misfit_is_kept_but_not_reported(tmp_path):
+    before, after = verses({"v1": "a b", "v2": "c"}), verses({"v1": "a x", "v2": "c"})
+    after_change(tmp_path, before, after, 0)
+    with Review(file := tmp_path / "text.conllu") as review:
+        review.workspace.dismiss([misfit.id for misfit in review.workspace.misfits()])
+    read_folder(file, progress=(notes := Notes()))
+    with_corrections(after, tmp_path / "text.conllu.review", notes)
+    assert "no longer fit" not in notes.text
+    assert Workspace(written(before, file)).contents().corpus[0][0].upos == "INTJ"
 
 
 def test_a_new_transfer_keeps_corrections_and_learns_from_them(tmp_path):

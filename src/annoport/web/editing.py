@@ -128,13 +128,9 @@ def editing_routes(review: Review) -> APIRouter:
     @routes.post("/like")
     def like(asked: Previewing) -> Json:
         with review.lock:
-            cases, corpus, length = (
-                review.like_cases(asked.likeness),
-                review.workspace.contents().corpus,
-                len(asked.likeness.forms),
-            )
+            cases, corpus = review.like_cases(asked.likeness), review.workspace.contents().corpus
             lines = [
-                case_view(corpus[corpus.sentence_of_word[case.position]], case.word, length)
+                case_view(corpus[corpus.sentence_of_word[case.position]], case.word, asked.likeness)
                 | {"position": case.position}
                 for case in cases[asked.start : asked.start + _CASES_A_PAGE]
             ]
@@ -161,9 +157,15 @@ def editing_routes(review: Review) -> APIRouter:
     def misfits() -> list[Json]:
         with review.lock:
             return [
-                {"segment": segment, "reason": reason, "conllu": "".join(conllu.render(corpus_of([sentences])))}
-                for segment, reason, sentences in review.workspace.misfits()
+                {"id": id_, "segment": segment, "reason": reason, "conllu": "".join(conllu.render(corpus_of([lost])))}
+                for id_, segment, reason, lost in review.workspace.misfits()
             ]
+
+    @routes.post("/misfits/dismiss")
+    def dismiss(ids: Annotated[set[str], Body(embed=True)]) -> list[Json]:
+        with review.lock:
+            review.workspace.dismiss(ids)
+            return misfits()
 
     @routes.get("/export")
     def export(accepted: bool = False) -> Response:

@@ -10,7 +10,9 @@ from ..corpus.layers import ARGUMENTS, ENTITIES, confidence_of
 from ..drawing import Band, live_svg
 from ..drawing.lettering import runs_right_to_left
 from ..workflows.reviewing import Review
+from ..workflows.reviewing.edits import Attach
 from ..workflows.reviewing.labelling import imply_arguments
+from ..workflows.reviewing.likeness import Likeness
 from ..workflows.reviewing.sheet import LIKELY, Sheet, Translation
 from ..workspace.passage import corpus_of
 
@@ -82,10 +84,10 @@ def _band(translation: Translation) -> Band:
     return Band(name, _shown(translation), words.start, links)
 
 
-def case_view(sentence: Sentence, first: int, length: int) -> Json:
-    """A concordance line around `length` words from the ID `first`."""
+def case_view(sentence: Sentence, first: int, likeness: Likeness) -> Json:
+    """A concordance line for the case at the ID `first`, with the head that a fix would give it."""
     words, forms = sentence.word_indices, sentence.corpus.form
-    start = words[first - 1]
+    start, length, fix = words[first - 1], len(likeness.forms), likeness.edit_for(first)
     cuts = (
         max(start - _CONTEXT_WORDS, words.start),
         start,
@@ -98,6 +100,7 @@ def case_view(sentence: Sentence, first: int, length: int) -> Json:
         "left": left + " ",
         "match": match,
         "right": " " + right,
+        "head": forms[words[fix.head - 1]] if isinstance(fix, Attach) and 0 < fix.head <= len(words) else None,
     }
 
 

@@ -53,9 +53,7 @@ def export(
         raise InputError(whole.name, "has no trees, so its sentences have no confidence; use --min-confidence")
     kept = ~(np.round(sentence_confidence(whole), 2) < min_sentence_confidence)
     if accepted_only:
-        if not (chosen := accepted(whole)).any():
-            raise InputError(whole.name, "has no accepted sentences; accept some in `review`, and name its folder here")
-        kept &= chosen
+        kept &= accepted(whole)
     whole = finished(_without_doubts(whole, min_confidence))
     places = [zlib.crc32("".join(sentence.text.lower().split()).encode()) / 2**32 for sentence in whole]
     part_of = np.searchsorted(np.cumsum(shares) / sum(shares), places, "right")

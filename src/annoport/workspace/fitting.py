@@ -1,25 +1,30 @@
 """Joining a stored passage with a newer annotation of its text. Decisions stay, and drafts are replaced."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Container, Iterator
+from dataclasses import replace
 from difflib import SequenceMatcher
+from functools import reduce
 from itertools import accumulate, pairwise
 
-from ..corpus.corpus import SEGMENT_COMMENT
-from ..corpus.frame import Frame
-from .passage import BOUNDARY, MAY_BE_NONE, EditableSentence, Passage, anchors_of, letters_of
+from .comments import sequel_frame, with_comments_of
+from .enhanced import keeping_graph
+from .passage import BOUNDARY, MAY_BE_NONE, ROOT, EditableSentence, Passage, anchors_of, letters_of, words_of
 
 
-def on_new_original(stored: Passage, fresh: Passage) -> tuple[Passage, Passage]:
-    """The passage after a new transfer, and the corrected sentences whose text is no longer there.
+def on_new_original(stored: Passage, fresh: Passage, fresh_ids: Container[str | None]) -> tuple[Passage, Passage]:
+    """The passage after a new transfer or a change to the file, and the corrected sentences whose text is gone.
 
     A sentence that a person has touched keeps its words and its ends, however the transfer split them.
     """
     fitted, lost = [], []
     for old, new in _runs(stored, fresh):
+        # Beside a decision in such a layer, a bare `_` would be read as a decision too.
+        unstated = [layer for layer in MAY_BE_NONE if not any(sentence.states(layer) for sentence in new)]
         if _same_words(old, new):
-            fitted.append(_with_decisions(old[0], new[0]))
+            fitted.append(_with_decisions(old[0], new[0], unstated))
         elif any(sentence.touched for sentence in old) and letters_of(old) == letters_of(new):
-            fitted += _under_comments_of(old, new)
+            recast = _under_comments_of(_with_values_of(old, new), new, fresh_ids)
+            fitted += [_with_decisions(*both, unstated) for both in zip(old, recast, strict=True)]
         else:
             fitted += new
             lost += [sentence for sentence in old if sentence.touched]
@@ -30,18 +35,6 @@ def on_new_draft(stored: Passage, fresh: Passage) -> Passage:
     """The passage after a retraining, which may have begun before the latest edits."""
     runs = _runs(stored, fresh)
     return [one for old, new in runs for one in ([_with_drafts(old[0], new[0])] if _same_words(old, new) else old)]
-
-
-def sequel_frame(frame: Frame, passage: Passage) -> Frame:
-    """The comments for a sentence that is split off from the one with this frame."""
-    sequel, taken = Frame(), {sentence.frame.comment("sent_id") for sentence in passage}
-    if sent_id := frame.comment("sent_id"):
-        while sent_id in taken:
-            sent_id += "+"
-        sequel = sequel.with_comment("sent_id", sent_id)
-    for name in (SEGMENT_COMMENT, "text"):
-        sequel = sequel.with_comment(name, frame.comment(name))
-    return sequel
 
 
 def _runs(stored: Passage, fresh: Passage) -> Iterator[tuple[Passage, Passage]]:
@@ -65,33 +58,30 @@ def _same_words(old: Passage, new: Passage) -> bool:
     )
 
 
-def _with_decisions(stored: EditableSentence, fresh: EditableSentence) -> EditableSentence:
+def _with_decisions(stored: EditableSentence, fresh: EditableSentence, unstated: Collection[str]) -> EditableSentence:
     joined = fresh.copy()
-    joined.status = stored.status or fresh.status
-    # Beside a decision in such a layer, a bare `_` would be read as a decision too.
-    unstated = [layer for layer in MAY_BE_NONE if not fresh.states(layer)]
-    for word, old in zip(joined.words, stored.words, strict=True):
-        word.decided, word.links = old.decided, old.links
-        for layer in sorted(old.decided - {BOUNDARY}):
-            word.take(layer, old)
-        for layer in unstated:
-            if old.is_draft(layer):
+    joined.status = stored.status if stored.touched else fresh.status
+    with keeping_graph(joined):
+        for word, old in zip(joined.words, stored.words, strict=True):
+            word.decided, word.links = old.decided, old.links
+            for layer in [*sorted(old.decided - {BOUNDARY}), *filter(old.is_draft, unstated)]:
                 word.take(layer, old)
-    return _well_formed(joined, stored)
+        return _well_formed(joined, stored)
 
 
 def _with_drafts(stored: EditableSentence, fresh: EditableSentence) -> EditableSentence:
     joined = stored.copy()
-    for word, new in zip(joined.words, fresh.words, strict=True):
-        for layer in new.draft_layers():
-            if not word.is_certain(layer):
-                word.take(layer, new)
-    return _well_formed(joined, stored)
+    with keeping_graph(joined):
+        for word, new in zip(joined.words, fresh.words, strict=True):
+            for layer in new.draft_layers():
+                if not word.is_certain(layer):
+                    word.take(layer, new)
+        return _well_formed(joined, stored)
 
 
 def _well_formed(joined: EditableSentence, stored: EditableSentence) -> EditableSentence:
     """Where new drafts and a person's arcs make no tree together, the stored tree stays whole."""
-    if joined.faults() or any(word.head >= 0 and (word.head == 0) != (word.deprel == "root") for word in joined.words):
+    if joined.faults() or any(word.head >= 0 and (word.head == 0) != (word.deprel == ROOT) for word in joined.words):
         for word, old in zip(joined.words, stored.words, strict=True):
             word.take("head", old)
             word.take("deprel", old)
@@ -99,10 +89,49 @@ def _well_formed(joined: EditableSentence, stored: EditableSentence) -> Editable
     return joined
 
 
-def _under_comments_of(stored: Passage, fresh: Passage) -> Passage:
+def _with_values_of(stored: Passage, fresh: Passage) -> Passage:
+    """The stored words and sentences. Each word that was neither split nor merged is annotated as in `fresh`."""
+    anchors, fresh_anchors, fresh_words = anchors_of(stored), anchors_of(fresh), words_of(fresh)
+    starts = [start for start, sentence in _with_starts(fresh) for _ in sentence.words]
+    twins = {(anchor, word.form): n for n, (anchor, word) in enumerate(zip(fresh_anchors, fresh_words, strict=True))}
+
+    def recast(start: int, sentence: EditableSentence) -> EditableSentence:
+        own, joined = anchors[start : start + len(sentence.words)], sentence.copy()
+
+        def heir(position: int, usual: Container[int]) -> int | None:
+            """The ID here of a fresh word. Of its parts, one that was referred to already, or else the highest."""
+            ids = (n + 1 for anchor in fresh_anchors[position : position + 1] for n in anchor.heirs(own))
+            return min(ids, key=lambda id_: (id_ not in usual, len(sentence.ancestry(id_))), default=None)
+
+        with keeping_graph(joined):
+            for number, (anchor, old) in enumerate(zip(own, sentence.words, strict=True)):
+                if (twin := twins.get((anchor, old.form))) is None:
+                    continue
+                new, before = fresh_words[twin], starts[twin] - 1
+                word = joined.words[number] = replace(new, head=old.head, deprel=old.deprel, deps=old.deps)
+                verbs = ((heir(before + verb, old.arguments), name) for verb, name in new.arguments.items())
+                word.arguments = {verb: name for verb, name in verbs if verb}
+                head = heir(before + new.head, [old.head]) if new.head > 0 else new.head
+                if head is None or (head == 0 and not len(stored) == len(fresh) == 1):  # The person moved an end.
+                    word.take("head", old)
+                    word.take("deprel", old)
+                else:
+                    word.set_arc(head, new.deprel)
+        return joined
+
+    return [recast(*one) for one in _with_starts(stored)]
+
+
+def _with_starts(passage: Passage) -> Iterator[tuple[int, EditableSentence]]:
+    return zip(accumulate((len(sentence.words) for sentence in passage), initial=0), passage, strict=False)
+
+
+def _under_comments_of(stored: Passage, fresh: Passage, fresh_ids: Container[str | None]) -> Passage:
     """Names and segment numbers may have changed with the text around them."""
+    frames = [sentence.frame for sentence in fresh]
+    frames[len(stored) - 1 :] = [reduce(with_comments_of, rest)] if (rest := frames[len(stored) - 1 :]) else []
     for number, sentence in enumerate(stored):
-        frame = fresh[number].frame if number < len(fresh) else sequel_frame(fresh[-1].frame, stored[:number])
+        frame = frames[number] if number < len(frames) else sequel_frame(frames[-1], stored[:number], fresh_ids)
         status, sentence.frame = sentence.status, sentence.frame._replace(comments=frame.comments)
         sentence.status = status
         sentence.spell()

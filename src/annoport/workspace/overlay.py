@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from .store import Basis, Version
 class Misfit(NamedTuple):
     """A correction that is kept in the store, but has no place in the corpus."""
 
+    id: str
     segment: str
     reason: str
     sentences: Passage
@@ -26,15 +28,22 @@ class Misfit(NamedTuple):
 class Overlay:
     """`original` is what corrections are anchored to. `draft` has the same segments, as last retrained."""
 
-    def __init__(self, original: Corpus, checksum: str, versions: Iterable[Version]) -> None:
+    def __init__(
+        self, original: Corpus, checksum: str, versions: Iterable[Version], *, regrouped: bool = False
+    ) -> None:
         self.original = self.draft = original
         self.basis = Basis(checksum)
-        self.sites = Sites(original)
+        self.sites = Sites(original, regrouped=regrouped)
         self.placed: dict[int, Version] = {}  # By first segment.
         self.salvaged: dict[int, Version] = {}  # Those of which only some sentences still fit.
         self._absorbed: dict[int, int] = {}  # For a segment that was merged into an earlier one: that one.
         self._misfits: dict[int, Misfit] = {}
         self.place(versions)
+
+    @cached_property
+    def sent_ids(self) -> set[str | None]:
+        """Those of the original."""
+        return {frame.comment("sent_id") for frame in self.original.frames}
 
     def place(self, versions: Iterable[Version]) -> None:
         """Where two versions fit one segment, the earlier of those given has it."""
@@ -44,12 +53,13 @@ class Overlay:
             lost = touched = [sentence for sentence in version.passage() if sentence.touched]
             start = self.sites.reworded(version.site) if touched and version.site.length == 1 else None
             if start is not None and start not in self.placed and start not in self._absorbed:
-                lost = on_new_original(version.passage(), passage_of(self.original, range(start, start + 1)))[1]
+                lost = on_new_original(version.passage(), passage_of(self.original, range(start, start + 1)), ())[1]
                 if len(lost) < len(touched):
                     (self.salvaged if lost else self.placed)[start] = version
             if lost:
                 reason = "its segment is no longer in the text" if start is None else "its text has changed"
-                self._misfits[version.id] = Misfit(version.site.key or str(version.site.position + 1), reason, lost)
+                segment = version.site.key or str(version.site.position + 1)
+                self._misfits[version.id] = Misfit(str(version.id), segment, reason, lost)
 
     def remove(self, ids: Collection[int]) -> None:
         self.placed = {start: version for start, version in self.placed.items() if version.id not in ids}
@@ -78,7 +88,7 @@ class Overlay:
             return passage_of(self.draft, extent)
         passage = version.passage()
         if version.basis.original != self.basis.original:
-            passage = on_new_original(passage, passage_of(self.original, extent))[0]
+            passage = on_new_original(passage, passage_of(self.original, extent), self.sent_ids)[0]
         if self.basis.draft and version.basis != self.basis:
             passage = on_new_draft(passage, passage_of(self.draft, extent))
         return passage
@@ -87,14 +97,11 @@ class Overlay:
         """All that have corrections, by segment."""
         return {segment: self.passage(segment) for segment in sorted({*self.placed, *self.salvaged, *self._absorbed})}
 
-    def _claim(self, version: Version, start: int | None) -> bool:
-        if start is None:
+    def _claim(self, version: Version, segments: range | None) -> bool:
+        if not segments or any(segment in self.placed or segment in self._absorbed for segment in segments):
             return False
-        segments = range(start, start + version.site.length)
-        if any(segment in self.placed or segment in self._absorbed for segment in segments):
-            return False
-        self.placed[start] = version
-        self._absorbed |= dict.fromkeys(segments[1:], start)
+        self.placed[segments.start] = version._replace(site=version.site._replace(length=len(segments)))
+        self._absorbed |= dict.fromkeys(segments[1:], segments.start)
         return True
 
 

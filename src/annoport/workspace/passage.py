@@ -22,11 +22,13 @@ from ..corpus.layers import (
     confidence_mark,
     origin_mark,
 )
+from ..runtime import InputError
 from ..runtime.arrays import Bools, offsets_of
 from .snapshot import frame_from_state
 
 STATUS_COMMENT, ACCEPTED, SKIPPED = "review", "accepted", "skipped"
 MAY_BE_NONE = ("feats", ARGUMENTS)  # Of the layers that can be edited, those where `_` can be a value.
+ROOT, SOME_RELATION = "root", "dep"
 BOUNDARY = "boundary"  # Decided like a layer, where a person has split or merged.
 
 
@@ -39,6 +41,10 @@ class Anchor(NamedTuple):
 
     def overlaps(self, other: "Anchor") -> bool:
         return self.start < other.start + len(other.letters) and other.start < self.start + len(self.letters)
+
+    def heirs(self, anchors: list["Anchor"]) -> list[int]:
+        """The same word if it is still among these, or else all that have some of its letters."""
+        return [anchors.index(self)] if self in anchors else [n for n, one in enumerate(anchors) if one.overlaps(self)]
 
 
 @dataclass(slots=True)
@@ -66,12 +72,23 @@ class EditableWord:
     def set(self, layer: str, value: str) -> None:
         """Change a value, and none of its marks."""
         if layer == "head":
-            self.head = NO_HEAD if value == UNKNOWN else int(value)
+            self.set_arc(NO_HEAD if value == UNKNOWN else int(value), self.deprel)
+        elif layer == "deprel":
+            self.set_arc(self.head, value)
         elif layer in LABEL_COLUMNS:
             setattr(self, layer, value)
         elif item_value(self.misc, layer) != value:
             items = without_items(self.misc, [layer]), UNKNOWN if value == UNKNOWN else f"{layer}={value}"
             self.misc = "|".join(item for item in items if item != UNKNOWN) or UNKNOWN
+
+    def set_arc(self, head: int, relation: str) -> None:
+        """An enhanced arc that mirrors the basic one follows it. A new relation drops the `in` of `obl:in`."""
+        if self.deps != UNKNOWN and head != NO_HEAD and relation != UNKNOWN:
+            old, arcs = f"{self.head}:{self.deprel}", self.deps.split("|")
+            if mirror := min((arc for arc in arcs if f"{arc}:".startswith(f"{old}:")), key=len, default=None):
+                arcs[arcs.index(mirror)] = f"{head}:{relation}" + mirror[len(old) :] * (relation == self.deprel)
+                self.deps = "|".join(dict.fromkeys(arcs))
+        self.head, self.deprel = head, relation
 
     def is_draft(self, layer: str) -> bool:
         return self.value(confidence_mark(layer)) not in (UNKNOWN, CERTAIN)
@@ -145,6 +162,11 @@ class EditableSentence:
     @property
     def touched(self) -> bool:
         return self.status is not None or any(word.decided or word.links for word in self.words)
+
+    @property
+    def root(self) -> int:
+        """Its ID, or 0."""
+        return next((id_ for id_, word in enumerate(self.words, 1) if word.head == 0), 0)
 
     def tokens(self) -> list[Token]:
         tokens = [Token(word.form, id_, id_, has_space_after(word.misc)) for id_, word in enumerate(self.words, 1)]
@@ -228,8 +250,11 @@ def corpus_of(passages: Sequence[Passage]) -> Corpus:
 
 
 def accepted(corpus: Corpus) -> Bools:
-    """The sentences that a person has accepted."""
-    return np.array([frame.comment(STATUS_COMMENT) == ACCEPTED for frame in corpus.frames], bool)
+    """The sentences that a person has accepted, of which there must be some."""
+    chosen = np.array([frame.comment(STATUS_COMMENT) == ACCEPTED for frame in corpus.frames], bool)
+    if not chosen.any():
+        raise InputError(corpus.name, "has no accepted sentences; accept some in `review`, and export from its folder")
+    return chosen
 
 
 def words_of(passage: Passage) -> list[EditableWord]:

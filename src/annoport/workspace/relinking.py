@@ -36,7 +36,7 @@ class Relinker:
             return {}
         links, pair = self.source.links, self._pairs[segment]
         before, now = anchors_of(self.source.text.target.segment(segment)), anchors_of(passage)
-        heirs = [[word] for word in range(len(now))] if before == now else [_heirs(anchor, now) for anchor in before]
+        heirs = [[word] for word in range(len(now))] if before == now else [anchor.heirs(now) for anchor in before]
         cells: Cells = {}
         for (i, old), weight in zip(links[pair], links.weight[links.slice_of(pair)].tolist(), strict=True):
             for j in heirs[old]:
@@ -57,7 +57,7 @@ class Relinker:
         sentences = self.source.text.source.segment(opposite) if own and opposite is not None else []
         letters, anchors = letters_of(sentences), anchors_of(sentences)
         fitting = [link for link in own if letters.startswith(link[0].letters, link[0].start)]
-        decided = {(i, j): made for anchor, j, made in fitting for i in _heirs(anchor, anchors)}
+        decided = {(i, j): made for anchor, j, made in fitting for i in anchor.heirs(anchors)}
         return decided, [link[0] for link in own if link not in fitting]
 
     def links(self, passages: Mapping[int, Passage], others: Links) -> Links:
@@ -70,10 +70,3 @@ class Relinker:
         order[[self._pairs[segment] for segment in paired]] = len(order) + np.arange(len(paired))
         chosen, offsets = take_groups(both.offsets, order)
         return Links(offsets, both.source[chosen], both.target[chosen], both.weight[chosen])
-
-
-def _heirs(anchor: Anchor, anchors: list[Anchor]) -> list[int]:
-    """The same word if it is still there, or else all that have some of its letters."""
-    return (
-        [anchors.index(anchor)] if anchor in anchors else [n for n, one in enumerate(anchors) if one.overlaps(anchor)]
-    )

@@ -4,7 +4,7 @@ import json
 import secrets
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -20,10 +20,12 @@ _SCHEMA = (
         id INTEGER PRIMARY KEY, current INTEGER NOT NULL, original TEXT NOT NULL, draft TEXT NOT NULL,
         key TEXT, position INTEGER NOT NULL, length INTEGER NOT NULL, letters TEXT NOT NULL,
         preceding_crc INTEGER NOT NULL, following_crc INTEGER NOT NULL,
+        preceding_key TEXT NOT NULL, following_key TEXT NOT NULL,
         statuses TEXT NOT NULL, has_links INTEGER NOT NULL, passage BLOB NOT NULL)""",
     """CREATE TABLE changes (
         action INTEGER NOT NULL, version INTEGER NOT NULL REFERENCES versions, added INTEGER NOT NULL,
         PRIMARY KEY (action, version)) WITHOUT ROWID""",
+    "CREATE TABLE dismissed (misfit TEXT PRIMARY KEY) WITHOUT ROWID",
     f"PRAGMA user_version = {FORMAT_VERSION}",
 )
 
@@ -48,6 +50,8 @@ class Site(NamedTuple):
     letters: str
     preceding: int  # Checksums of the neighbours' letters.
     following: int
+    preceding_key: str  # Empty where there is none.
+    following_key: str
 
 
 class Version(NamedTuple):
@@ -68,6 +72,12 @@ class Version(NamedTuple):
         return unpack(zlib.decompress(self.compressed))
 
 
+class Stored(NamedTuple):
+    identity: str  # Tells this store from one that replaced it.
+    versions: list[Version]  # The current ones, newest first.
+    dismissed: set[str]  # The misfits that a person wants to hear no more of.
+
+
 class Store:
     """Only `create` makes the file. Each call is one transaction, and is on the disk when it returns."""
 
@@ -81,15 +91,21 @@ class Store:
                     database.execute(statement)
                 database.execute("INSERT INTO identity VALUES (?)", [secrets.token_hex(8)])
 
-    def read(self) -> tuple[str, list[Version]]:
-        """A token that tells this store from one that replaced it, and the current versions, newest first."""
+    def read(self) -> Stored:
         if not self.file.exists():
-            return "", []
+            return Stored("", [], set())
         with self._transaction("rw", "DEFERRED") as database:
             if not self._is_set_up(database):
-                return "", []
-            (token,) = database.execute("SELECT token FROM identity").fetchone()
-            return token, list(map(_version, database.execute("SELECT * FROM versions WHERE current ORDER BY id DESC")))
+                return Stored("", [], set())
+            return Stored(
+                database.execute("SELECT token FROM identity").fetchone()[0],
+                list(map(_version, database.execute("SELECT * FROM versions WHERE current ORDER BY id DESC"))),
+                {misfit for (misfit,) in database.execute("SELECT misfit FROM dismissed")},
+            )
+
+    def dismiss(self, misfits: Iterable[str]) -> None:
+        with self._transaction("rw", "IMMEDIATE") as database:
+            database.executemany("INSERT OR IGNORE INTO dismissed VALUES (?)", zip(misfits, strict=True))
 
     def record(self, retired: Sequence[Version], added: Sequence[Version]) -> tuple[int, list[Version]]:
         """The new action's number, and `added` with IDs. Retired versions that have no ID are stored for `revert`."""

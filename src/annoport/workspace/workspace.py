@@ -1,6 +1,6 @@
 """A folder as it stands now: what `transfer` wrote, the latest retraining over that, and corrections over both."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from ..corpus import Corpus, Links
 from ..formats.model_file import State, read_model, write_model
 from ..runtime import InputError, PathLike, Progress
 from ..runtime.files import folder_path
-from .folder import CACHE, MANIFEST, MODEL, Folder, LinkedSource, StoredSource, checksum, snapshot_path
+from .folder import MANIFEST, MODEL, Folder, LinkedSource, StoredSource, checksum, snapshot_path
 from .overlay import Misfit, Overlay, with_passages
 from .passage import Passage, words_of
 from .relinking import Relinker
@@ -47,7 +47,7 @@ class Location(NamedTuple):
 
     @property
     def lock(self) -> Path:
-        return self.folder / CACHE / "review.lock"
+        return self.folder / "review.lock"
 
 
 class Workspace:
@@ -61,8 +61,8 @@ class Workspace:
         sources = Folder(folder).read_sources(original) if with_sources and file is None else []
         self.sources = [Relinker(source) for source in sources]
         self.store = Store(folder)
-        self.identity, versions = self.store.read()
-        self.overlay = Overlay(original, found, versions)
+        self.identity, versions, self._dismissed = self.store.read()
+        self.overlay = Overlay(original, found, versions, regrouped=file is not None)
         self.history: list[State] = []  # What each retraining reported.
         self.changes = 0  # Counts whatever alters `contents`.
         self._contents: Contents | None = None
@@ -72,7 +72,7 @@ class Workspace:
     def create_store(self) -> None:
         """Call this once no other process can write, and before any change."""
         self.store.create()
-        self.identity, _ = self.store.read()
+        self.identity = self.store.read().identity
 
     @property
     def model_file(self) -> Path | None:
@@ -115,8 +115,15 @@ class Workspace:
             gone += sorted({name for word in words_of(passage) for name, _ in word.links} - names)
             if gone:
                 reason = f"it has links to what is no longer there: {', '.join(gone)}"
-                misfits.append(Misfit(self.overlay.original.segment_key(segment), reason, passage))
-        return misfits
+                key = self.overlay.original.segment_key(segment)
+                misfits.append(Misfit(f"{key}: {reason}", key, reason, passage))
+        return [misfit for misfit in misfits if misfit.id not in self._dismissed]
+
+    def dismiss(self, ids: Collection[str]) -> None:
+        """Stop reporting these misfits. They stay in the store, and apply again if their text comes back."""
+        known = {misfit.id for misfit in self.misfits()}.intersection(ids)
+        self.store.dismiss(known)
+        self._dismissed |= known
 
     def save(self, passages: Mapping[range, Passage]) -> int:
         """Durably replace runs of segments, as one action. Returns its number."""
@@ -175,22 +182,22 @@ def read_folder(
 
 def with_corrections(target: Corpus, folder: PathLike | None, progress: Progress) -> Corpus:
     """For a new transfer into `folder`: the target with a person's words and decisions, and none of the old drafts."""
-    if folder is None or not (versions := Store(Path(folder)).read()[1]):
+    if folder is None or not (stored := Store(Path(folder)).read()).versions:
         return target
-    overlay = Overlay(target, "", versions)
+    overlay = Overlay(target, "", stored.versions)
     passages = overlay.passages()
     sentences = [sentence for passage in passages.values() for sentence in passage]
     for sentence in sentences:
         sentence.clear_drafts()
     touched = sum(sentence.touched for sentence in sentences)
     progress.note(f"Learning from the corrections to {touched:,} sentences.")
-    note_misfits(overlay.misfits(), progress)
+    note_misfits([misfit for misfit in overlay.misfits() if misfit.id not in stored.dismissed], progress)
     return with_passages(target, passages)
 
 
 def corrected_links(source: LinkedSource, folder: PathLike | None) -> Links:
     """For a new transfer into `folder`: a source's links, with those that a person made or cut."""
-    versions = [] if folder is None else [one for one in Store(Path(folder)).read()[1] if one.has_links]
+    versions = [] if folder is None else [one for one in Store(Path(folder)).read().versions if one.has_links]
     passages = Overlay(source.text.target, "", versions).passages()
     return Relinker(source).links(passages, source.links) if passages else source.links
 
@@ -200,5 +207,5 @@ def note_misfits(misfits: Sequence[Misfit], progress: Progress) -> None:
         places = ", ".join(misfit.segment for misfit in misfits[:5]) + ", …" * (len(misfits) > 5)
         progress.note(
             f"Segments whose corrections no longer fit the text: {len(misfits):,} ({places}). "
-            "The corrections are kept, and `annoport review` shows them."
+            "The corrections are kept, and `annoport review` can show or dismiss them."
         )

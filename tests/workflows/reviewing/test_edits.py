@@ -141,10 +141,60 @@ def test_splitting_and_merging_sentences_keeps_the_other_arcs():
     assert [heads(half) for half in passage] == [[2, 0, 5, 5, 2, 5], [2, 0, 2, 2]]
     assert [(half.frame.comment("sent_id"), half.frame.comment("text")) for half in passage] == [
         ("a", "Sue ging zum New York"),
-        ("a+", "und Bob auch."),
+        ("a+2", "und Bob auch."),
     ]
     restructuring.merge_sentences(passage, 0)
     assert heads(passage[0]) == [2, 0, 5, 5, 2, 5, 8, 2, 8, 8]
+
+
+@pytest.mark.parametrize("typed", ["caf\u00e9", "cafe\u0301"])
+def test_a_decomposed_word_splits_into_tokens_of_its_own_letters(typed):
+    sentence = sentence_of(corpus_of("cafe\u0301s/NOUN/0/root"))
+    restructuring.split_word(sentence, SplitWord(1, (typed, "s")))
+    assert [(token.form, token.space_after) for token in sentence.tokens()] == [("cafe\u0301", False), ("s", True)]
+
+
+def test_a_merge_keeps_the_comments_of_both_sentences():
+    passage = [sentence_of(corpus_of(DOGS)) for _ in "ab"]
+    for sentence, name in zip(passage, "ab", strict=True):
+        own = f"# newpar id = {name}", f"# sent_id = {name}", f"# gloss = {name}", f"# news = {name}", "# by = Sue"
+        sentence.frame = sentence.frame._replace(comments=own)
+    restructuring.merge_sentences(passage, 0)
+    kept = {"newpar id = a", "sent_id = a", "gloss = a b", "news = a", "news = b", "by = Sue"}
+    assert sorted(line[2:] for line in passage[0].frame.comments) == sorted(kept)
+
+
+def test_a_split_never_repeats_a_name(tmp_path):
+    text = "".join(RICH.replace("sent_id = a", f"sent_id = {name}") for name in ("a", "a+", "a+2"))
+    with Review(written(parse_conllu(text), tmp_path / "a.conllu")) as review:
+        for segment in range(3):
+            edit(review, segment, SplitSentence(7), SplitSentence(2))
+        assert len({sentence.sent_id for sentence in review.exported(accepted_only=False)}) == 9
+
+
+@pytest.mark.parametrize(
+    ("change", "changed"),
+    [
+        (Attach(5, 1), {5: "1:obl:zu"}),
+        (Label(5, "deprel", "obj"), {5: "2:obj"}),
+        (Attach(1, 0, swap=True), {1: "0:root", 2: "1:dep"}),
+        (Attach(9, 2), {}),
+        (Attach(8, 0, swap=True), {2: "8:dep", 8: "0:root|8.1:nsubj"}),
+    ],
+)
+def test_an_enhanced_arc_follows_the_basic_one_that_it_mirrors(tmp_path, change, changed):
+    with Review(written(parse_conllu(RICH.replace("2:obl", "2:obl:zu")), tmp_path / "a.conllu")) as review:
+        before = dict(enumerate((word.deps for word in words_at(review, 0)), 1))
+        words = edit(review, 0, change).sheet.sentence.words
+        assert dict(enumerate((word.deps for word in words), 1)) == before | changed
+
+
+@pytest.mark.parametrize(("change", "status"), [(Attach(1, 3), "accepted"), (Attach(1, 0, swap=True), None)])
+def test_a_sentence_is_accepted_only_while_what_was_certain_stays_so(change, status):
+    sentence = sentence_of(corpus_of(DOGS))
+    labelling.accept(sentence, TREE)
+    labelling.attach(sentence, change)
+    assert sentence.status == status
 
 
 def random_edit(chance, words):

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from review_support import LINES, TOY, TREE, edit, toy_folder, words_at, written
@@ -54,7 +56,8 @@ def test_an_edit_to_an_old_revision_is_refused(review):
     assert [word.lemma for word in words_at(review, 0)[:2]] == ["one", "three"]
 
 
-def test_a_folder_is_open_to_one_reviewer(review):
+def test_a_folder_is_open_to_one_reviewer_even_without_its_cache(review):
+    shutil.rmtree(review.workspace.location.folder / "cache")
     with pytest.raises(InputError, match="is open in another"), Review(review.workspace.location.folder):
         pass
 
@@ -140,6 +143,29 @@ def test_other_fixes_can_be_repeated(review, make, fixed):
     _, count = review.fix_like_cases(likeness, review.workspace.changes, ())
     assert fixed(review.workspace.contents().corpus).sum() == count + 1 > 10
     assert all_trees(review.workspace.contents().corpus)
+
+
+def test_a_relation_fixed_in_like_cases_leaves_their_heads_drafts(review):
+    likeness = edit(review, 0, Label(particle(review, 0), "deprel", "mark")).likeness
+    _, count = review.fix_like_cases(likeness, review.workspace.changes, ())
+    corpus = review.workspace.contents().corpus
+    assert (certain(corpus, "deprel").sum(), certain(corpus, "head").sum()) == (count + 1, 1)
+    assert count > 100
+    assert edit(review, 0, Label(1, "deprel", "root")).likeness is None
+
+    id_ = particle(review, 1)
+    head = words_at(review, 1)[id_ - 1].head
+    word = edit(review, 1, Attach(head, id_)).sheet.sentence.words[id_ - 1]
+    assert (word.deprel, word.is_certain("deprel"), word.head > 0) == ("mark", True, True)
+
+
+def test_like_cases_never_swap_a_certain_head(tmp_path):
+    file = written(corpus_of(*["the/DET/2/det dog/NOUN/3/nsubj runs/VERB/0/root"] * 2), tmp_path / "a.conllu")
+    with Review(file) as review:
+        likeness = edit(review, 0, Attach(2, 1, swap=True)).likeness
+        with pytest.raises(EditError, match="overruling what is certain"):
+            review.fix_like_cases(likeness, review.workspace.changes, ())
+        assert [word.head for word in words_at(review, 1)] == [2, 3, 0]
 
 
 def test_retraining_learns_and_keeps_every_decision(review):

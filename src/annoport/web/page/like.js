@@ -27,12 +27,11 @@ function preview(likeness, { count, changes, lines }) {
   }
 
   function add(page) {
-    for (const { position, name, left, match, right } of page.lines) {
+    for (const { position, name, left, match, right, head } of page.lines) {
       const onchange = (event) => recount(event.target.checked ? spared.delete(position) : spared.add(position));
       const box = el("input", { type: "checkbox", checked: true, onchange });
-      list.append(
-        el("label", { class: "hit" }, box, el("span", { class: "name" }, bdi(name)), concordance(left, match, right)),
-      );
+      const line = [el("span", { class: "name" }, bdi(name)), concordance(left, match, right)];
+      list.append(el("label", { class: "hit" }, box, line, head && el("span", { class: "name" }, "head: ", bdi(head))));
     }
     more.hidden = list.children.length >= count;
   }

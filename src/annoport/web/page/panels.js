@@ -78,12 +78,28 @@ export function openExport() {
   showPanel("Export", el("p", { class: "muted" }, about), choices);
 }
 
-async function openMisfits() {
-  const misfit = ({ segment, reason, conllu }) => [el("h4", {}, bdi(segment), `: ${reason}`), el("pre", {}, conllu)];
-  const about = "These are kept, and apply again if their text comes back. Until then they have no effect.";
-  const list = el("div", { class: "results", tabindex: "0" }, (await call("misfits")).map(misfit));
-  showPanel("Corrections that no longer fit", el("p", { class: "muted" }, about), list);
+function countMisfits(count) {
+  fill($("misfits"), `Corrections to ${counted(count, "segment")} no longer fit`).hidden = !count;
 }
 
-fill($("misfits"), `Corrections to ${counted(project.misfits, "segment")} no longer fit`).hidden = !project.misfits;
-$("misfits").addEventListener("click", () => openMisfits().catch(report));
+function drawMisfits(misfits) {
+  countMisfits(misfits.length);
+  if (!misfits.length) return $("panel").close();
+  const dismissing = (label, ids) => button(label, () => call("misfits/dismiss", { ids }).then(drawMisfits, report));
+  const misfit = ({ id, segment, reason, conllu }) => [
+    el("h4", {}, bdi(segment), `: ${reason} `, dismissing("Dismiss", [id])),
+    el("pre", {}, conllu),
+  ];
+  const about =
+    "These have no effect until their text comes back. Dismissing one ends the warnings about it; it is still kept.";
+  const all = misfits.map(({ id }) => id);
+  showPanel(
+    "Corrections that no longer fit",
+    el("p", { class: "muted" }, about),
+    all.length > 1 && dismissing(`Dismiss all ${number(all.length)}`, all),
+    el("div", { class: "results", tabindex: "0" }, misfits.map(misfit)),
+  );
+}
+
+countMisfits(project.misfits);
+$("misfits").addEventListener("click", () => call("misfits").then(drawMisfits).catch(report));

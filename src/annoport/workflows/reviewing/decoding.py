@@ -1,11 +1,13 @@
 """Asking the model again about the drafts of a sentence that has been changed."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from ...annotation import Model
 from ...corpus.witness import Witness
 from ...runtime import Runtime
+from ...workspace.enhanced import keeping_graph
 from ...workspace.passage import BOUNDARY, EditableSentence, EditableWord, corpus_of, passage_of, words_of
 from .sheet import Sheet
 
@@ -43,7 +45,10 @@ def _predict(
     for number, layer in gaps:
         copies[number].clear(layer, marked=True)
     predicted = words_of(passage_of(model.apply(corpus_of([blanked]), Runtime(threads=1), witness), range(1)))
-    for number, layer in gaps:
-        words[number].take(layer, predicted[number])
+    with ExitStack() as graphs:
+        for sentence in sentences:
+            graphs.enter_context(keeping_graph(sentence))
+        for number, layer in gaps:
+            words[number].take(layer, predicted[number])
     for sentence in sentences:
         sentence.mend_entities()

@@ -14,13 +14,21 @@ from ...corpus.layers import ARGUMENTS, ENTITIES, confidence_mark, given
 from ...corpus.spans import OUTSIDE
 from ...corpus.universal import RELATIONS, UPOS_TAGS, base_relation
 from ...runtime.errors import excerpt
-from ...workspace.passage import ACCEPTED, MAY_BE_NONE, EditableSentence, EditableWord, corpus_of, passage_of
+from ...workspace.passage import (
+    ACCEPTED,
+    MAY_BE_NONE,
+    ROOT,
+    SOME_RELATION,
+    EditableSentence,
+    EditableWord,
+    corpus_of,
+    passage_of,
+)
 from .edits import Argument, Attach, EditError, Entity, Label, TreeError
 
 Inventory: TypeAlias = Mapping[str, Collection[str]]
 """The labels that a person may choose, by layer."""
 
-ROOT, SOME_RELATION = "root", "dep"
 LONGEST_VALUE = 1000
 _FEATURE = re.compile(r"[A-Z][A-Za-z0-9]*(\[[a-z0-9]+\])?=[A-Z0-9][A-Za-z0-9]*(,[A-Z0-9][A-Za-z0-9]*)*")
 _RELATION = re.compile(r"[a-z]+(:[a-z]+)?")
@@ -52,10 +60,11 @@ def tidied(text: str) -> str:
     return text
 
 
-def label(sentence: EditableSentence, edit: Label, inventory: Inventory) -> None:
+def label(sentence: EditableSentence, edit: Label, inventory: Inventory, *, in_view: bool = True) -> None:
+    """A relation confirms its head only if the person has the tree `in_view`."""
     word, value = word_at(sentence, edit.word), tidied(edit.value) or UNKNOWN
     if edit.layer == "deprel":
-        return _relate(sentence, edit.word, _checked_relation(value, inventory))
+        return _relate(sentence, edit.word, _checked_relation(value, inventory), in_view)
     if edit.layer == "upos" and value not in inventory["upos"] and (value := value.upper()) not in inventory["upos"]:
         raise EditError(f"{excerpt(edit.value)} is not a tag; choose from {', '.join(UPOS_TAGS)}.")
     if edit.layer == "xpos" and " " in value:
@@ -87,13 +96,13 @@ def _checked_features(typed: str, inventory: Inventory) -> str:
     return format_features({name: ",".join(sorted(values, key=str.lower)) for name, values in features.items()})
 
 
-def _relate(sentence: EditableSentence, id_: int, relation: str) -> None:
+def _relate(sentence: EditableSentence, id_: int, relation: str, with_head: bool) -> None:
     word = sentence.words[id_ - 1]
     if relation == ROOT:
         return attach(sentence, Attach(id_, 0))
     if word.head == 0:
         raise EditError("The root's relation is root. Give the word a head first.")
-    if word.head != NO_HEAD:  # Or a later decoding could move the arc from under its label.
+    if with_head and word.head != NO_HEAD:  # Or a later decoding could move the arc from under its label.
         word.decide("head")
     return word.decide("deprel", relation)
 
@@ -103,16 +112,21 @@ def attach(sentence: EditableSentence, edit: Attach) -> None:
     word, words = word_at(sentence, edit.word), sentence.words
     if edit.head and word_at(sentence, edit.head) is word:
         raise EditError("A word cannot be its own head.")
+    place, certain = word.head if edit.head else edit.word, _certain_arcs(sentence)
+
+    def is_fixed(other: EditableWord) -> bool:
+        return other.is_certain("head") or (place == 0 and other.is_certain("deprel"))
+
     if edit.head == 0:
-        rivals, place = [other for other in words if other.head == 0 and other is not word], edit.word
+        rivals = [other for other in words if other.head == 0 and other is not word]
         problem = "There would be two roots: {} is the root already."
     else:
         path = sentence.ancestry(edit.head)
         cycle = [words[id_ - 1] for id_ in path[: path.index(edit.word)]] if edit.word in path else []
-        rivals, place = sorted(cycle, key=lambda other: other.is_certain("head"))[:1], word.head
+        rivals = sorted(cycle, key=is_fixed)[:1]
         problem = f"That would make a cycle: {{}} depends on {excerpt(word.form)}."
     for rival in rivals:
-        if rival.is_certain("head") and not edit.swap:
+        if is_fixed(rival) and not edit.swap:
             raise TreeError(problem.replace("{}", excerpt(rival.form), 1))
         reattach(rival, place)
     moved, was_root = word.head != edit.head, word.deprel == ROOT
@@ -121,6 +135,14 @@ def attach(sentence: EditableSentence, edit: Attach) -> None:
         word.decide("deprel", ROOT)
     elif was_root or (moved and word.deprel == UNKNOWN):
         word.guess("deprel", SOME_RELATION)
+    if sentence.status == ACCEPTED and certain - _certain_arcs(sentence):
+        sentence.status = None
+
+
+def _certain_arcs(sentence: EditableSentence) -> set[tuple[int, str]]:
+    return {
+        (n, layer) for n, word in enumerate(sentence.words) for layer in ("head", "deprel") if word.is_certain(layer)
+    }
 
 
 def reattach(word: EditableWord, head: int, relation: str = SOME_RELATION) -> None:

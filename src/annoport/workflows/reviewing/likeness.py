@@ -8,7 +8,7 @@ from ...corpus import Corpus
 from ...corpus.column import fold
 from ...corpus.layers import ENTITIES, confidence_of, labels_of
 from ...runtime.arrays import Ints
-from ...workspace.passage import ACCEPTED, BOUNDARY, EditableSentence
+from ...workspace.passage import ACCEPTED, BOUNDARY, ROOT, EditableSentence
 from .edits import Attach, Edit, Entity, Label, Repeatable, SplitWord
 
 
@@ -46,8 +46,9 @@ class Likeness:
                 if word.head >= 0
                 else None
             )
-        if layer == "deprel":
-            return replace(likeness, head_tag=before.words[word.head - 1].upos) if word.head > 0 else None
+        if isinstance(edit, Label) and layer == "deprel":
+            keeps_head = word.head > 0 and edit.value.strip() != ROOT
+            return replace(likeness, head_tag=before.words[word.head - 1].upos) if keeps_head else None
         return likeness
 
     def find(self, corpus: Corpus) -> Ints:
@@ -80,9 +81,10 @@ class Likeness:
         return any(layer in word.decided for word in words) or (layer == BOUNDARY and sentence.status == ACCEPTED)
 
     def edit_for(self, id_: int) -> Repeatable:
+        """Leave to swap a certain arc was given for one sentence only."""
         edit, shift = self.edit, id_ - self.edit.word
         if isinstance(edit, Attach):
-            return Attach(id_, edit.head + shift, edit.swap)
+            return Attach(id_, edit.head + shift)
         return replace(edit, word=id_, last=edit.last + shift) if isinstance(edit, Entity) else replace(edit, word=id_)
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...annotation.selection import doubt, most_useful
 from ...corpus import Corpus
+from ...corpus.selection import doubt, most_useful
 from ...runtime.arrays import Bools, Ints
 from ...workspace.overlay import Overlay
 from ...workspace.passage import ACCEPTED, SKIPPED, STATUS_COMMENT

@@ -1,19 +1,22 @@
 """Splitting and merging words and sentences. Whatever names a word by its ID follows the word."""
 
+import unicodedata
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
+from itertools import accumulate, pairwise
 
 from ...corpus import NO_HEAD, UNKNOWN, Multiword
 from ...corpus.frame import NO_SPACE, format_features, has_space_after, parse_items
 from ...corpus.layers import ARGUMENTS, ENTITIES, LABEL_COLUMNS
 from ...corpus.spans import OUTSIDE
-from ...workspace.fitting import sequel_frame
-from ...workspace.passage import BOUNDARY, EditableSentence, EditableWord, Passage, bare
+from ...workspace.comments import sequel_frame, with_comments_of
+from ...workspace.enhanced import DEPS_COLUMN, connect_graph, has_graph
+from ...workspace.passage import BOUNDARY, SOME_RELATION, EditableSentence, EditableWord, Passage, bare
 from .edits import EditError, SplitWord
-from .labelling import SOME_RELATION, reattach, tidied, word_at
+from .labelling import reattach, tidied, word_at
 
 _SPACE_AFTER, _NO = NO_SPACE.split("=")
-_DEPS = 8  # The column.
 _MOST_PARTS = 50
 
 
@@ -23,17 +26,15 @@ def split_word(sentence: EditableSentence, edit: SplitWord) -> None:
     if not 2 <= len(parts) <= _MOST_PARTS or not all(parts):
         raise EditError(f"Give 2 to {_MOST_PARTS} parts, with spaces between them.")
     token, main, added = _token_of(sentence, id_), parts.index(max(parts, key=len)), len(parts) - 1
-    separate = not token and not edit.multiword and bare("".join(parts)) == bare(word.form)
+    separate = None if token or edit.multiword else _cut(word.form, parts)
     if not token and not separate and word.form != bare(word.form):
         raise EditError("A multiword token cannot have a space in it. Split it at its spaces first.")
     _renumber(sentence, {old: old + (added if old > id_ else main * (old == id_)) for old in _ids(sentence)})
     form, spaced, entity = word.form, has_space_after(word.misc), word.value(ENTITIES)
     pieces = [word if number == main else _dependent_of(word, id_ + main) for number in range(len(parts))]
-    rest = form
-    for piece, part in zip(pieces, parts, strict=True):
-        rest = rest.lstrip()[len(part) :]
-        piece.form, piece.decided = part, piece.decided | {BOUNDARY}
-        _set_space(piece, not separate or (spaced if piece is pieces[-1] else rest[:1].isspace()))
+    for piece, part in zip(pieces, separate or parts, strict=True):
+        piece.form, piece.decided = part.rstrip(), piece.decided | {BOUNDARY}
+        _set_space(piece, not separate or (spaced if piece is pieces[-1] else part[-1].isspace()))
         if entity[:2] == "B-":
             piece.set(ENTITIES, entity if piece is pieces[0] else f"I{entity[1:]}")
     sentence.words[id_ - 1 : id_] = pieces
@@ -41,7 +42,19 @@ def split_word(sentence: EditableSentence, edit: SplitWord) -> None:
         _replace_token(sentence, id_ + main, token._replace(last=token.last + added))
     elif not separate:
         _replace_token(sentence, id_ + main, Multiword(id_, id_ + added, form, UNKNOWN if spaced else NO_SPACE))
-    _finish(sentence, _has_graph(sentence))
+    _finish(sentence, has_graph(sentence))
+
+
+def _cut(form: str, parts: list[str]) -> list[str] | None:
+    """If the parts spell the form: its own pieces, each with any space after it. Accents may be encoded otherwise."""
+
+    def letters(text: str) -> str:
+        return unicodedata.normalize("NFD", bare(text))
+
+    sizes, wanted = list(accumulate(len(letters(character)) for character in form)), list(map(letters, parts))
+    cuts = [0, *(bisect_right(sizes, end) for end in accumulate(map(len, wanted[:-1]))), len(form)]
+    pieces = [form[start:stop] for start, stop in pairwise(cuts)]
+    return pieces if list(map(letters, pieces)) == wanted else None
 
 
 def _dependent_of(word: EditableWord, id_: int) -> EditableWord:
@@ -77,7 +90,7 @@ def merge_words(sentence: EditableSentence, id_: int) -> None:
         kept.form = token.form
         _set_space(kept, has_space_after(token.misc))
         _replace_token(sentence, id_, None)
-    _finish(sentence, _has_graph(sentence))
+    _finish(sentence, has_graph(sentence))
 
 
 def _absorb(kept: EditableWord, other: EditableWord) -> None:
@@ -97,53 +110,46 @@ def _absorb(kept: EditableWord, other: EditableWord) -> None:
     kept.decided |= {BOUNDARY}
 
 
-def split_sentence(passage: Passage, number: int, id_: int) -> None:
+def split_sentence(passage: Passage, number: int, id_: int, original_ids: Container[str | None] = ()) -> None:
     """In each half, the words that lose their heads go to its root, which is the one with most below it."""
     whole = passage[number]
     token = _token_of(whole, id_)
     if word_at(whole, id_) is whole.words[0] or (token and token.first < id_):
         raise EditError("A sentence can begin only at a token other than the first. Choose where the second begins.")
-    halves, has_graph = [], _has_graph(whole)
+    halves, enhanced = [], has_graph(whole)
     for ids in (range(1, id_), range(id_, len(whole.words) + 1)):
         half = EditableSentence([whole.words[old - 1] for old in ids], whole.frame)
         loose = [new for new, word in enumerate(half.words, 1) if word.head > 0 and word.head not in ids]
         _renumber(half, {old: new for new, old in enumerate(ids, 1)})
         sizes = Counter(half.ancestry(new)[-1] for new in _ids(half))
-        root = _root_of(half) or max(loose, key=sizes.__getitem__, default=0)
+        root = half.root or max(loose, key=sizes.__getitem__, default=0)
         for new in loose:
             reattach(half.words[new - 1], 0 if new == root else root)
         half.words[0].decided |= {BOUNDARY}
         halves.append(half)
-    halves[1].frame = halves[1].frame._replace(comments=sequel_frame(whole.frame, passage).comments)
+    halves[1].frame = halves[1].frame._replace(comments=sequel_frame(whole.frame, passage, original_ids).comments)
     passage[number : number + 1] = halves
     for half in halves:
-        _finish(half, has_graph)
+        _finish(half, enhanced)
 
 
 def merge_sentences(passage: Passage, number: int) -> None:
-    """The second root goes under the first. The second sentence's own comments are kept where they add something."""
+    """The second root goes under the first."""
     first, second = passage[number : number + 2]
     taken = Counter(after for after, _ in first.frame.empty_nodes)
     _renumber(second, {old: old + len(first.words) for old in _ids(second)}, taken)
-    if root := _root_of(first):
+    if root := first.root:
         for word in second.words:
             if word.head == 0:
-                word.deps = "|".join(arc for arc in word.deps.split("|") if arc != "0:root") or UNKNOWN
                 reattach(word, root, "parataxis")
     second.words[0].decided |= {BOUNDARY}
-    names = {_comment_name(line) for line in first.frame.comments}
-    notes = (line for line in second.frame.comments if _comment_name(line) not in names and "# new" not in line)
     first.words += second.words
-    first.frame = first.frame._replace(
-        comments=(*first.frame.comments, *notes),
+    first.frame = with_comments_of(first.frame, second.frame)._replace(
         multiwords=first.frame.multiwords + second.frame.multiwords,
         empty_nodes=first.frame.empty_nodes + second.frame.empty_nodes,
     )
-    for name in names - {"text"}:  # A translation or gloss of each half is one of the whole.
-        if name.startswith(("text_", "translit")) and (both := second.frame.comment(name)):
-            first.frame = first.frame.with_comment(name, f"{first.frame.comment(name)} {both}")
     del passage[number + 1]
-    _finish(first, _has_graph(first))
+    _finish(first, has_graph(first))
 
 
 def _renumber(sentence: EditableSentence, new_ids: Mapping[int, int], taken: Counter[int] | None = None) -> None:
@@ -167,7 +173,7 @@ def _renumber(sentence: EditableSentence, new_ids: Mapping[int, int], taken: Cou
         if word.arguments:
             word.arguments = {new_ids[verb]: name for verb, name in word.arguments.items() if verb in new_ids}
     for _, fields in nodes:
-        fields[0], fields[_DEPS] = names[fields[0]], enhanced(fields[_DEPS])
+        fields[0], fields[DEPS_COLUMN] = names[fields[0]], enhanced(fields[DEPS_COLUMN])
     tokens = (token for token in frame.multiwords if token.first in new_ids)
     sentence.frame = frame._replace(
         multiwords=tuple(token._replace(first=new_ids[token.first], last=new_ids[token.last]) for token in tokens),
@@ -175,58 +181,20 @@ def _renumber(sentence: EditableSentence, new_ids: Mapping[int, int], taken: Cou
     )
 
 
-def _finish(sentence: EditableSentence, has_graph: bool) -> None:
+def _finish(sentence: EditableSentence, enhanced: bool) -> None:
     """Mend what the change has broken. The sentence has to be looked at again."""
     for id_, word in enumerate(sentence.words, 1):
         if id_ in word.arguments:
             word.arguments = {verb: name for verb, name in word.arguments.items() if verb != id_}
-    if has_graph:
-        _connect_graph(sentence)
+    if enhanced:
+        connect_graph(sentence)
     sentence.mend_entities()
     sentence.spell()
     sentence.status = None
 
 
-def _has_graph(sentence: EditableSentence) -> bool:
-    return any(word.deps != UNKNOWN for word in sentence.words)
-
-
-def _connect_graph(sentence: EditableSentence) -> None:
-    """In the enhanced graph, a node that the root no longer reaches gets its arc of the basic tree."""
-    rows = [line.split("\t") for _, line in sentence.frame.empty_nodes]
-    words = sorted(_ids(sentence), key=lambda id_: len(sentence.ancestry(id_)))
-    nodes = {str(id_): (word.deps, word.head, word.deprel) for id_ in words for word in [sentence.words[id_ - 1]]}
-    nodes |= {row[0]: (row[_DEPS], _root_of(sentence), SOME_RELATION) for row in rows}
-    arcs = {
-        name: {
-            (head, rest) for head, _, rest in (arc.partition(":") for arc in deps.split("|")) if rest and head != name
-        }
-        for name, (deps, _, _) in nodes.items()
-    }
-    reached = {"0"}
-    for name, (_, head, relation) in nodes.items():
-        while more := {other for other in arcs.keys() - reached if any(arc[0] in reached for arc in arcs[other])}:
-            reached |= more
-        if name not in reached and head != NO_HEAD:
-            arcs[name].add((str(head), relation))
-
-    def written(name: str) -> str:
-        ordered = sorted(arcs[name], key=lambda arc: (list(map(int, arc[0].split("."))), arc[1]))
-        return "|".join(map(":".join, ordered)) or UNKNOWN
-
-    for id_, word in enumerate(sentence.words, 1):
-        word.deps = written(str(id_))
-    lines = ("\t".join([*row[:_DEPS], written(row[0]), *row[_DEPS + 1 :]]) for row in rows)
-    places = (after for after, _ in sentence.frame.empty_nodes)
-    sentence.frame = sentence.frame._replace(empty_nodes=tuple(zip(places, lines, strict=True)))
-
-
 def _ids(sentence: EditableSentence) -> range:
     return range(1, len(sentence.words) + 1)
-
-
-def _root_of(sentence: EditableSentence) -> int:
-    return next((id_ for id_, word in enumerate(sentence.words, 1) if word.head == 0), 0)
 
 
 def _token_of(sentence: EditableSentence, id_: int) -> Multiword | None:
@@ -241,7 +209,3 @@ def _replace_token(sentence: EditableSentence, id_: int, token: Multiword | None
 
 def _set_space(word: EditableWord, spaced: bool) -> None:
     word.set(_SPACE_AFTER, UNKNOWN if spaced else _NO)
-
-
-def _comment_name(line: str) -> str:
-    return line[1:].partition("=")[0].strip()

@@ -15,6 +15,7 @@ from ...corpus import Corpus
 from ...runtime import PathLike, Runtime
 from ...runtime.errors import excerpt
 from ...workspace import ConflictError, Workspace
+from ...workspace.enhanced import keeping_graph
 from ...workspace.passage import SKIPPED, EditableSentence, Passage, accepted
 from ...workspace.store import sole_reviewer
 from ..finishing import finished
@@ -93,7 +94,9 @@ class Review:
 
     def exported(self, *, accepted_only: bool) -> Corpus:
         corpus = self.workspace.contents().corpus
-        return finished(corpus.take_sentences(np.flatnonzero(accepted(corpus) | (not accepted_only))))
+        return finished(
+            corpus.take_sentences(np.flatnonzero(accepted(corpus)) if accepted_only else np.arange(len(corpus)))
+        )
 
     def sheet(self, place: Place) -> Sheet:
         """The sentence at this place or, if it has been merged into an earlier one, that one."""
@@ -106,7 +109,8 @@ class Review:
         if not passage:
             raise EditError(f"There is no sentence in segment {place.segment + 1}.")
         self._shown = segment, passage
-        number = min(max(place.sentence, 0), len(passage) - 1) if segment == place.segment else len(passage) - 1
+        offsets = overlay.original.segment_offsets
+        number = min(max(int(offsets[place.segment] - offsets[segment]) + place.sentence, 0), len(passage) - 1)
         return Sheet(Place(segment, number), passage, self.workspace.sources)
 
     def find(self, name: str) -> Place:
@@ -135,7 +139,7 @@ class Review:
         self._apply(edit, passage, place)
         if isinstance(edit, _NEW_WORDS) and self.model:
             decode_new_words([passage[place.sentence]], self.model)
-        if (isinstance(edit, _NEW_TREE) or getattr(edit, "layer", None) in ("upos", "deprel")) and self.model:
+        if self.model and (isinstance(edit, _NEW_TREE) or getattr(edit, "layer", None) in ("upos", "deprel")):
             for number in range(place.sentence, place.sentence + 1 + isinstance(edit, edits.SplitSentence)):
                 decode_tree(Sheet(place._replace(sentence=number), passage, self.workspace.sources), self.model)
         # A file may come with faults, and they have to be mended one by one.
@@ -172,7 +176,7 @@ class Review:
             passage = overlay.passage(segment)
             for case in cases:
                 with suppress(EditError):
-                    self._apply(likeness.edit_for(case.word), passage, case.place)
+                    self._apply(likeness.edit_for(case.word), passage, case.place, in_view=False)
                     passages[overlay.extent(segment)] = passage
                     fixed.append(passage[case.place.sentence])
         if not fixed:
@@ -205,13 +209,15 @@ class Review:
         passage += overlay.passage(following.segment)
         return range(segments.start, overlay.extent(following.segment).stop)
 
-    def _apply(self, edit: Edit, passage: Passage, place: Place) -> None:
+    def _apply(self, edit: Edit, passage: Passage, place: Place, *, in_view: bool = True) -> None:
         sentence = passage[place.sentence]
         match edit:
             case edits.Label():
-                labelling.label(sentence, edit, self.inventory)
+                with keeping_graph(sentence):
+                    labelling.label(sentence, edit, self.inventory, in_view=in_view)
             case edits.Attach():
-                labelling.attach(sentence, edit)
+                with keeping_graph(sentence):
+                    labelling.attach(sentence, edit)
             case edits.Entity():
                 labelling.mark_entity(sentence, edit)
             case edits.Argument():
@@ -223,7 +229,7 @@ class Review:
             case edits.MergeWords():
                 restructuring.merge_words(sentence, edit.word)
             case edits.SplitSentence():
-                restructuring.split_sentence(passage, place.sentence, edit.word)
+                restructuring.split_sentence(passage, place.sentence, edit.word, self.workspace.overlay.sent_ids)
             case edits.MergeSentences():
                 restructuring.merge_sentences(passage, place.sentence)
             case edits.Accept():
