@@ -155,6 +155,7 @@ def time_page(folder, scratch):
                 print(f"command to first sentence: {time.perf_counter() - start:.2f} s; CPU {server_cpu():.2f} s")
                 time.sleep(5)
                 time_steps(page, server_cpu)
+                print(f"load in the last minute: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
             finally:
                 server.terminate()
 

@@ -30,6 +30,7 @@ class Moving(BaseModel):
 
 class Editing(Viewing):
     revision: int
+    leaving: bool = False  # The page goes on to another sentence, so this one need not be drawn.
     edit: Annotated[Edit, Field(discriminator="kind")]
 
 
@@ -111,7 +112,7 @@ def editing_routes(review: Review) -> APIRouter:
     def edit(asked: Editing) -> Json:
         with review.lock:
             action, sheet, likeness = review.edit(asked.place, asked.revision, asked.edit)
-            shown = sentence_view(review, sheet, asked.hidden)
+            shown = None if asked.leaving else sentence_view(review, sheet, asked.hidden)
             return {"action": action, "view": shown, "likeness": likeness and asdict(likeness)}
 
     @routes.post("/revert")
@@ -122,8 +123,9 @@ def editing_routes(review: Review) -> APIRouter:
 
     @routes.post("/why")
     def why(asked: Asking) -> Json:
+        explainer = review.explainer  # It is slow to load, and saves need not wait for that.
         with review.lock:
-            return review.explainer.explain(review.sheet(asked.place), asked.word, asked.layer)._asdict()
+            return explainer.explain(review.sheet(asked.place), asked.word, asked.layer)._asdict()
 
     @routes.post("/like")
     def like(asked: Previewing) -> Json:

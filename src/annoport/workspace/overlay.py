@@ -36,7 +36,7 @@ class Overlay:
         self.sites = Sites(original, regrouped=regrouped)
         self.placed: dict[int, Version] = {}  # By first segment.
         self.salvaged: dict[int, Version] = {}  # Those of which only some sentences still fit.
-        self._absorbed: dict[int, int] = {}  # For a segment that was merged into an earlier one: that one.
+        self.absorbed: dict[int, int] = {}  # For a segment that was merged into an earlier one: that one.
         self._misfits: dict[int, Misfit] = {}
         self.place(versions)
 
@@ -52,7 +52,7 @@ class Overlay:
         for version in reworded:
             lost = touched = [sentence for sentence in version.passage() if sentence.touched]
             start = self.sites.reworded(version.site) if touched and version.site.length == 1 else None
-            if start is not None and start not in self.placed and start not in self._absorbed:
+            if start is not None and start not in self.placed and start not in self.absorbed:
                 lost = on_new_original(version.passage(), passage_of(self.original, range(start, start + 1)), ())[1]
                 if len(lost) < len(touched):
                     (self.salvaged if lost else self.placed)[start] = version
@@ -64,7 +64,7 @@ class Overlay:
     def remove(self, ids: Collection[int]) -> None:
         self.placed = {start: version for start, version in self.placed.items() if version.id not in ids}
         self.salvaged = {start: version for start, version in self.salvaged.items() if version.id not in ids}
-        self._absorbed = {segment: start for segment, start in self._absorbed.items() if start in self.placed}
+        self.absorbed = {segment: start for segment, start in self.absorbed.items() if start in self.placed}
         self._misfits = {id_: misfit for id_, misfit in self._misfits.items() if id_ not in ids}
 
     def segments_of(self, ids: Collection[int]) -> set[int]:
@@ -76,12 +76,12 @@ class Overlay:
 
     def extent(self, segment: int) -> range:
         """The segments that make one passage with this one."""
-        start = self._absorbed.get(segment, segment)
+        start = self.absorbed.get(segment, segment)
         return range(start, start + (self.placed[start].site.length if start in self.placed else 1))
 
     def passage(self, segment: int) -> Passage:
         """A segment as it now stands. The caller may change it."""
-        if segment in self._absorbed:
+        if segment in self.absorbed:
             return []
         extent, version = self.extent(segment), self.placed.get(segment) or self.salvaged.get(segment)
         if version is None:
@@ -95,13 +95,13 @@ class Overlay:
 
     def passages(self) -> dict[int, Passage]:
         """All that have corrections, by segment."""
-        return {segment: self.passage(segment) for segment in sorted({*self.placed, *self.salvaged, *self._absorbed})}
+        return {segment: self.passage(segment) for segment in sorted({*self.placed, *self.salvaged, *self.absorbed})}
 
     def _claim(self, version: Version, segments: range | None) -> bool:
-        if not segments or any(segment in self.placed or segment in self._absorbed for segment in segments):
+        if not segments or any(segment in self.placed or segment in self.absorbed for segment in segments):
             return False
         self.placed[segments.start] = version._replace(site=version.site._replace(length=len(segments)))
-        self._absorbed |= dict.fromkeys(segments[1:], segments.start)
+        self.absorbed |= dict.fromkeys(segments[1:], segments.start)
         return True
 
 

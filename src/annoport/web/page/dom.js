@@ -4,17 +4,34 @@ export const $ = (id) => document.getElementById(id);
 
 export function el(tag, attributes = {}, ...children) {
   const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes)) {
+  for (const name in attributes) {
+    const value = attributes[name];
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (value || value === 0) element.setAttribute(name, value);
   }
-  return fill(element, ...children);
+  return addTo(element, children);
 }
 
 /** Replace an element's children. Lists are flattened, and what is false or missing is left out. */
 export function fill(element, ...children) {
-  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  element.replaceChildren();
+  return addTo(element, children);
+}
+
+function addTo(element, child) {
+  if (Array.isArray(child)) for (const one of child) addTo(element, one);
+  else if (child || child === 0) element.append(child);
   return element;
+}
+
+/** Like `fill`, but children that stay the same are left alone, so they need not be styled and laid out again. */
+export function patch(element, children) {
+  const olds = [...element.children];
+  for (const [number, child] of children.entries()) {
+    if (!olds[number]) element.append(child);
+    else if (!olds[number].isEqualNode(child)) olds[number].replaceWith(child);
+  }
+  for (const old of olds.slice(children.length)) old.remove();
 }
 
 /** Corpus text, which must not turn the words around it when it runs right to left. */

@@ -1,6 +1,6 @@
 // The picture, which the server draws. Here it is lit up and made to answer to the mouse.
 
-import { $ } from "./dom.js";
+import { $, patch } from "./dom.js";
 import { attach, editLayer, toggleLink } from "./editing.js";
 import { isAsking, pick } from "./prompt.js";
 import { on, point, state, wordAt } from "./state.js";
@@ -50,9 +50,10 @@ addEventListener("resize", () => state.view && refit());
 
 // After the text above has taken its room, so that the picture is laid out only once.
 on("written", () => {
-  const drawn = new DOMParser().parseFromString(state.view.picture, "image/svg+xml").documentElement;
+  const drawn = Object.assign(document.createElement("template"), { innerHTML: state.view.picture }).content.firstChild;
   fit(drawn);
-  picture.replaceChildren(drawn);
+  if (drawn.cloneNode().isEqualNode(picture.firstChild?.cloneNode())) patch(picture.firstChild, [...drawn.children]);
+  else picture.replaceChildren(drawn);
   const arcs = state.redrawn.flatMap((id) => groupsOf("", id - 1));
   mark(
     "redrawn",

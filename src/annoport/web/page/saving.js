@@ -34,26 +34,27 @@ export function remember(action, label) {
  * Store an edit that was made while `seen` was on show. Call it in turn. Throws if nothing was stored.
  * `onward` may find another sentence to show instead of the edited one.
  */
-export async function store(seen, edit, label, onward = async () => null) {
+export async function store(seen, edit, label, onward) {
   const before = state.view;
   if (!samePlace(seen.place, before.place) || seen.words.length !== before.words.length) {
     throw new Refusal(0, { error: "The sentence changed while you were typing, so that edit was not saved." });
   }
-  const saved = await callAt("edit", { revision: before.revision, edit }).catch(async (error) => {
+  const saved = await callAt("edit", { revision: before.revision, edit, leaving: !!onward }).catch(async (error) => {
     if (error.status === 409) show(await callAt("sentence"));
     throw error;
   });
   remember(saved.action, label);
   state.likeness = saved.likeness && { ...saved.likeness, label };
-  const redrawn = redrawnArcs(before.words, saved.view.words, edit);
+  const redrawn = onward ? [] : redrawnArcs(before.words, saved.view.words, edit);
   offerAgain(edit, saved.view);
   const redrew = redrawn.length ? ` The model redrew ${counted(redrawn.length, "arc")} around it.` : "";
   say(`Saved: ${label}.${redrew}${saved.likeness ? " Press c to fix like cases." : ""}`, "saved");
+  if (!onward) return show(saved.view, redrawn);
   let next = null;
   try {
     next = await onward();
   } finally {
-    show(next ?? saved.view, redrawn);
+    show(next ?? (await callAt("sentence")));
   }
 }
 

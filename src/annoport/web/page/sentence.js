@@ -1,6 +1,6 @@
 // The sentence as running text, and as a table with a row for each word.
 
-import { $, bdi, el, fill } from "./dom.js";
+import { $, bdi, el, fill, patch } from "./dom.js";
 import { editLayer } from "./editing.js";
 import { ask, matching } from "./prompt.js";
 import { LAYERS, level, on, point, state, uncheckedLayers, weakest, wordAt } from "./state.js";
@@ -18,6 +18,7 @@ export function valueOf(word, layer) {
   if (layer === "head") return value === "0" ? "root" : value && [`${value} `, bdi(wordAt(Number(value)).form)];
   if (layer === "NER") return value === "O" ? "–" : value;
   if (layer === "feats") return value.replaceAll("|", " ");
+  if (layer === "upos" || layer === "deprel") return value;
   if (layer !== "ArgOf") return bdi(value);
   return listed(
     Object.entries(word.arguments).map(([id, label]) => [bdi(wordAt(id)?.form ?? id), label !== "_" && ` (${label})`]),
@@ -31,17 +32,11 @@ export function isImplied(layer) {
 function cell(word, layer) {
   const decided = layer === "links" ? linksOf(word).some((link) => link.decided) : word.decided.includes(layer);
   const kind = isImplied(layer) ? "muted" : decided ? "sure" : level(word.confidence[layer]);
-  const attributes = {
-    class: kind,
-    "data-layer": layer,
-    onclick: () => point(word.id, layer),
-    ondblclick: () => editLayer(),
-  };
-  return el("td", attributes, valueOf(word, layer));
+  return el("td", { class: kind, "data-layer": layer }, valueOf(word, layer));
 }
 
 function row(word) {
-  const form = el("th", { scope: "row", onclick: () => point(word.id) }, bdi(word.form));
+  const form = el("th", { scope: "row" }, bdi(word.form));
   return el(
     "tr",
     {},
@@ -92,7 +87,7 @@ on("view", () => {
     $("translations"),
     sources.map((source) => el("p", {}, el("b", {}, source.name), el("span", { dir: "auto" }, source.text))),
   );
-  fill($("words").tBodies[0], words.map(row));
+  patch($("words").tBodies[0], words.map(row));
 });
 
 on("cursor", () => {
@@ -103,5 +98,11 @@ on("cursor", () => {
   for (const element of [own, cursor, spelled]) element.classList.add("current");
   for (const element of [cursor, spelled]) element.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
+
+$("words").tBodies[0].addEventListener("click", ({ target }) => {
+  const own = target.closest("td, th");
+  if (own) point(own.parentNode.sectionRowIndex + 1, own.dataset.layer);
+});
+$("words").addEventListener("dblclick", ({ target }) => target.closest("[data-layer]") && editLayer());
 
 drawHeadings();

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from ...runtime import AnnoportError, Progress, Runtime
 from ...workspace import Workspace
-from .retraining import retrain
 
 _WORKER = f"from {__name__} import work; work()"
 
@@ -84,6 +83,8 @@ def _end_with_parent() -> None:
 
 def work() -> None:
     """The retraining process."""
+    from .retraining import retrain
+
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if hasattr(os, "nice"):
         os.nice(5)

@@ -2,29 +2,39 @@
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ...annotation import Model
 from ...corpus.witness import Witness
 from ...runtime import Runtime
 from ...workspace.enhanced import keeping_graph
 from ...workspace.passage import BOUNDARY, EditableSentence, EditableWord, corpus_of, passage_of, words_of
+from .evidence import projector_of
 from .sheet import Sheet
 
 _TREE = ("head", "deprel")
 
 
-def decode_tree(sheet: Sheet, model: Model) -> None:
-    """Choose all heads and relations that are not certain afresh, with the translations' help."""
-    last = next((number for number, part in enumerate(model.components) if "head" in part.columns), None)
-    if last is not None:
-        parser = replace(model, components=model.components[: last + 1])
-        _predict([sheet.sentence], parser, _TREE, lambda _: True, sheet.projector(_TREE))
+@dataclass(frozen=True, eq=False)
+class Decoder:
+    model: Model
 
+    @classmethod
+    def load(cls, file: Path) -> "Decoder":
+        return cls(Model.load(file))
 
-def decode_new_words(sentences: Sequence[EditableSentence], model: Model) -> None:
-    """Annotate the words that were made by splitting or merging, as far as they are not certain."""
-    _predict(sentences, model, model.columns, lambda word: BOUNDARY in word.decided)
+    def decode_tree(self, sheet: Sheet) -> None:
+        """Choose all heads and relations that are not certain afresh, with the translations' help."""
+        components = self.model.components
+        last = next((number for number, part in enumerate(components) if "head" in part.columns), None)
+        if last is not None:
+            parser = replace(self.model, components=components[: last + 1])
+            _predict([sheet.sentence], parser, _TREE, lambda _: True, projector_of(sheet, _TREE))
+
+    def decode_new_words(self, sentences: Sequence[EditableSentence]) -> None:
+        """Annotate the words that were made by splitting or merging, as far as they are not certain."""
+        _predict(sentences, self.model, self.model.columns, lambda word: BOUNDARY in word.decided)
 
 
 def _predict(

@@ -12,6 +12,7 @@ from ...corpus import UNKNOWN, Column, Corpus
 from ...corpus.column import fold
 from ...corpus.layers import ARGUMENTS, FEATURE, labels_of, origin_mark
 from ...runtime.arrays import Ints
+from .evidence import projector_of
 from .labelling import word_at
 from .sheet import Sheet
 
@@ -83,7 +84,7 @@ class Explainer:
 
 def _votes(sheet: Sheet, position: int, layer: str) -> Iterator[Vote]:
     """Lemmas are not voted on in one sentence, and arguments follow the tree."""
-    if layer in ("lemma", ARGUMENTS) or (projector := sheet.projector([layer])) is None:
+    if layer in ("lemma", ARGUMENTS) or (projector := projector_of(sheet, [layer])) is None:
         return
     for part in projector.layers()[1:] if layer == "feats" else [layer]:
         if (evidence := projector.evidence(part, sheet.corpus)) is None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -49,9 +50,11 @@ class Queues:
         return self._drafted[slice(*self._draft.segment_offsets[segment : segment + 2])]
 
     def tally(self) -> Tally:
-        special = self._special()
-        counts = Counter(status for segment in special for status in self.statuses(segment))
-        total = len(self._draft) - sum(self._sizes[segment] for segment in special) + counts.total()
+        """Every view asks for this, so it must stay quick with thousands of corrected segments."""
+        special, placed = self._special(), self._overlay.placed
+        counts = Counter(chain.from_iterable(version.statuses for version in placed.values()))
+        counts.update(status for segment in special.difference(placed) for status in self.statuses(segment))
+        total = len(self._draft) - sum(map(self._sizes.__getitem__, special)) + counts.total()
         return Tally(counts[ACCEPTED], counts[SKIPPED], total)
 
     def most_useful(self) -> Place | None:
@@ -89,7 +92,7 @@ class Queues:
     def _special(self) -> set[int]:
         """The segments that are not just as many open sentences as the draft has."""
         overlay = self._overlay
-        return {*self._marked, *overlay.salvaged, *(one for start in overlay.placed for one in overlay.extent(start))}
+        return {*self._marked, *overlay.salvaged, *overlay.placed, *overlay.absorbed}
 
     def _open(self, planned: Place) -> Place | None:
         """The planned sentence if it is open. Where sentences have been split or merged, any open one beside it."""

@@ -6,11 +6,10 @@ from contextlib import ExitStack, suppress
 from functools import cached_property
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
-from ...annotation import Model
 from ...corpus import Corpus
 from ...runtime import PathLike, Runtime
 from ...runtime.errors import excerpt
@@ -21,13 +20,16 @@ from ...workspace.store import sole_reviewer
 from ..finishing import finished
 from . import edits, labelling, restructuring
 from .background import Order, Retrainer
-from .decoding import decode_new_words, decode_tree
 from .edits import Edit, EditError
-from .explanation import Explainer
 from .likeness import Likeness
 from .queues import Queues, places_of
 from .sheet import Place, Sheet
 
+if TYPE_CHECKING:  # These bring in Numba and SciPy, which the first sentence should not wait for.
+    from .decoding import Decoder
+    from .explanation import Explainer
+
+_IMPORTING = threading.Lock()  # Two threads that import those at once can each see half of a module.
 _NEW_WORDS = (edits.SplitWord, edits.MergeWords)
 _NEW_TREE = (*_NEW_WORDS, edits.Attach, edits.Link, edits.SplitSentence, edits.MergeSentences)
 
@@ -68,15 +70,21 @@ class Review:
         self._resources.close()
 
     @cached_property
-    def model(self) -> Model | None:
-        return Model.load(file) if (file := self.workspace.model_file) else None
+    def decoder(self) -> "Decoder | None":
+        with _IMPORTING:
+            from .decoding import Decoder
+
+        return Decoder.load(file) if (file := self.workspace.model_file) else None
 
     @cached_property
     def queues(self) -> Queues:
         return Queues(self.workspace.overlay)
 
     @cached_property
-    def explainer(self) -> Explainer:
+    def explainer(self) -> "Explainer":
+        with _IMPORTING:
+            from .explanation import Explainer
+
         return Explainer(self.workspace.overlay.draft)
 
     @cached_property
@@ -89,7 +97,7 @@ class Review:
             if not self.workspace.load_draft():
                 raise ConflictError("The corpus on the disk has changed. Start `annoport review` again to see it.")
             self._held = self._shown
-            for name in ("model", "queues", "explainer", "inventory"):
+            for name in ("decoder", "queues", "explainer", "inventory"):
                 vars(self).pop(name, None)
 
     def exported(self, *, accepted_only: bool) -> Corpus:
@@ -137,11 +145,11 @@ class Review:
             segments = self._joined_with_next(segments, passage)
         faults = sum(sentence.faults() for sentence in passage)
         self._apply(edit, passage, place)
-        if isinstance(edit, _NEW_WORDS) and self.model:
-            decode_new_words([passage[place.sentence]], self.model)
-        if self.model and (isinstance(edit, _NEW_TREE) or getattr(edit, "layer", None) in ("upos", "deprel")):
+        if isinstance(edit, _NEW_WORDS) and self.decoder:
+            self.decoder.decode_new_words([passage[place.sentence]])
+        if (isinstance(edit, _NEW_TREE) or getattr(edit, "layer", None) in ("upos", "deprel")) and self.decoder:
             for number in range(place.sentence, place.sentence + 1 + isinstance(edit, edits.SplitSentence)):
-                decode_tree(Sheet(place._replace(sentence=number), passage, self.workspace.sources), self.model)
+                self.decoder.decode_tree(Sheet(place._replace(sentence=number), passage, self.workspace.sources))
         # A file may come with faults, and they have to be mended one by one.
         if sum(sentence.faults() for sentence in passage) > faults:
             raise EditError("That would leave a cycle or a second root.")
@@ -181,18 +189,18 @@ class Review:
                     fixed.append(passage[case.place.sentence])
         if not fixed:
             raise EditError("None of those cases can be fixed without overruling what is certain.")
-        if isinstance(likeness.edit, _NEW_WORDS) and self.model:
-            decode_new_words(list({id(sentence): sentence for sentence in fixed}.values()), self.model)
+        if isinstance(likeness.edit, _NEW_WORDS) and self.decoder:
+            self.decoder.decode_new_words(list({id(sentence): sentence for sentence in fixed}.values()))
         return self._save(passages), len(fixed)
 
     def warm_up(self) -> None:
         """Load the model and its kernels, so that the first edit need not wait for them."""
-        if self.model and (place := next(self.queues.walk(None, 1), None)):
+        if self.decoder and (place := next(self.queues.walk(None, 1), None)):
             passage = self.workspace.overlay.passage(place.segment)
             word = passage[0].words[0]
             word.guess("head", word.value("head"))
             word.guess("deprel", word.deprel)
-            decode_tree(Sheet(place, passage, self.workspace.sources), self.model)
+            self.decoder.decode_tree(Sheet(place, passage, self.workspace.sources))
 
     def _save(self, passages: dict[range, Passage]) -> int:
         action = self.workspace.save(passages)

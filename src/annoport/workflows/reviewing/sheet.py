@@ -2,15 +2,13 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ...corpus import Corpus, Links, ParallelText
-from ...corpus.evidence import Evidence
-from ...projection import Projector, Source, function_words
+from ...corpus import Corpus
 from ...workspace.passage import EditableSentence, Passage, corpus_of, pack
 from ...workspace.relinking import Cells, Relinker
 
@@ -66,25 +64,6 @@ class Sheet:
             if corpus.word_count:
                 found.append(Translation(relinker.source.name, corpus, _opposite(corpus, cells, ours), own, made))
         return found
-
-    def projector(self, layers: Sequence[str]) -> Projector | None:
-        """The evidence of the translations that have the first of these layers, if any do."""
-        sources = []
-        for name, corpus, _, cells, _ in self.translations:
-            links = Links.of_pairs([list(cells)])
-            links.weight[:] = list(cells.values())
-            sources.append(Source(name, ParallelText(corpus, self.corpus, np.arange(1), np.arange(1)), links))
-        sources = [source for source in sources if source.has(layers[0])]
-        return _SentenceProjector(sources, layers) if sources else None
-
-
-class _SentenceProjector(Projector):
-    """Leaves out what is guessed from how words are used, of which one sentence says nothing."""
-
-    def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
-        if (found := super().evidence(layer, corpus)) is None:
-            return None
-        return replace(found, sources={name: one for name, one in found.sources.items() if name != function_words.NAME})
 
 
 def _opposite(source: Corpus, cells: Cells, ours: range) -> range:
