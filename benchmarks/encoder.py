@@ -13,6 +13,7 @@ import os
 import tempfile
 import time
 import zlib
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -94,6 +95,14 @@ def cipher(data: Path, name: str, languages: list[str]) -> None:
             )
 
 
+def zero_shot(model: annoport.Model, words: Corpus) -> annoport.Model:
+    """The English model at its best on another language: centred on its text, and the network overruling the rest."""
+    voter, *others = model.components
+    weights = {name: own * 6 if name.startswith(("arcs.", "labels.")) else own for name, own in voter.weights.items()}
+    weights["centre"] = voter.encoder.vectors(words, Runtime(1)).mean(0, np.float32).ravel()
+    return replace(model, components=[replace(voter, weights=weights), *others])
+
+
 def models(data: Path, name: str, languages: list[str]) -> None:
     """UPOS, UAS and LAS on the last 200 sentences of PUD, after learning from the first 800 of the English."""
 
@@ -102,12 +111,12 @@ def models(data: Path, name: str, languages: list[str]) -> None:
         return [corpus.take_sentences(part) for part in np.split(np.arange(len(corpus)), [TRAINING_SENTENCES])]
 
     english, options = parts("en")[0], {"layers": ["tree"], "threads": 1}
-    zero_shot = annoport.train(english, encoder=name, **options)
+    of_english = annoport.train(english, encoder=name, **options)
     for language in languages or ["de", "fi", "hi", "zh"]:
         known, test = parts(language)
         words = Corpus.of_forms(known.form, known.sentence_offsets)
         for system, model in {
-            "zero-shot": zero_shot,
+            "zero-shot": zero_shot(of_english, words),
             "transfer": annoport.transfer(words, english, **options).model,
             "transfer --encoder": annoport.transfer(words, english, encoder=name, **options).model,
         }.items():

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from review_support import TREE, edit, words_at
 from support import all_trees, bare, corpus_of, run_annoport
 from toy_language import parallel
 
@@ -13,6 +14,10 @@ from annoport.formats import render
 from annoport.metrics import score_trees
 from annoport.runtime import Runtime
 from annoport.workflows.relearning import relearn
+from annoport.workflows.reviewing import Review
+from annoport.workflows.reviewing.edits import Accept, Attach, Label
+from annoport.workflows.reviewing.retraining import retrain
+from annoport.workspace import Workspace
 
 pytest.importorskip("transformers")
 
@@ -83,6 +88,23 @@ def test_relearning_and_bootstrapping_keep_the_encoder(tiny_folder):
     result = annoport.bootstrap(bare(TOY), ENGLISH, **options)
     again = relearn(result.corpus, [], Runtime(1), result.model).model
     assert again.encoder.name == result.model.encoder.name == str(tiny_folder.resolve())
+
+
+def test_review_decodes_and_retrains_with_the_encoder(tiny_folder, tmp_path):
+    annoport.transfer([sentence.text for sentence in TOY], ENGLISH, tmp_path, layers=["tree"], encoder=tiny_folder)
+
+    def particle(segment):
+        return [word.form for word in TOY[segment]].index("wo")
+
+    with Review(tmp_path, threads=1) as review:
+        edit(review, 20, Attach(1, 0))
+        assert [word.head for word in words_at(review, 20)].count(0) == 1
+        for segment in range(10):
+            edit(review, segment, Label(particle(segment) + 1, "upos", "PART"), Accept(TREE))
+        retrain(Workspace(tmp_path), Runtime(1))
+        review.take_up_draft()
+        assert words_at(review, 30)[particle(30)].upos == "PART"
+    assert Model.load(Workspace(tmp_path).model_file).encoder.name == str(tiny_folder.resolve())
 
 
 def test_a_moved_encoder_is_found_again_and_a_changed_one_is_refused(tiny_folder, tmp_path):

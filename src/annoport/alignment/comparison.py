@@ -19,6 +19,7 @@ _SAMPLE_PAIRS = 200
 _SHARD_WORDS = 10_000
 # The share of words that lead, for an encoder that goes by position and names alone, and for one that knows enough.
 _BLIND, _SEEING = 0.3, 0.6
+_SPREADS = 0.05, 0.25  # In a few short pairs the links themselves would widen the spread.
 _BENEFIT_OF_DOUBT = 10  # In words.
 _MARGIN = 1.0  # In standard deviations. Shared names make all of a sentence a little like its translation.
 
@@ -47,7 +48,7 @@ class Gauge:
         scales = 1 / np.sqrt(variances + variances.mean(2, keepdims=True) / 2 + 1e-6)
         plain = cls(centres, scales, np.ones(LAYERS, np.float32), 1)
         own = [plain.scores(*pair) for pair in pairs]
-        spread = np.concatenate([scores.reshape(LAYERS, -1) for scores in own], 1).std(1).clip(0.05)
+        spread = np.concatenate([scores.reshape(LAYERS, -1) for scores in own], 1).std(1).clip(*_SPREADS)
         order = sorted(range(len(pairs)), key=lambda number: len(pairs[number][0]))
         wins, trials = _SEEING * _BENEFIT_OF_DOUBT, _BENEFIT_OF_DOUBT
         for couple in zip(order[::2], order[1::2], strict=False):
