@@ -38,7 +38,7 @@ def export(
         numbers = [float(share) for share in comma_list(shares) or ()]
     except ValueError:
         raise BadParameter("--shares takes three numbers, such as 80,10,10") from None
-    with shown_progress(quiet) as progress:
+    with shown_progress(quiet, compiles=False) as progress:
         parts = annoport.export(
             corpus,
             output,

@@ -3,9 +3,7 @@
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
-
-from numba.core import event
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from ..runtime import Progress
 
@@ -59,29 +57,33 @@ class _Bars(Progress):
         self.display.console.print(message, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
 
-class _CompileNotice(event.Listener):  # type: ignore[misc]
-    def __init__(self, progress: Progress) -> None:
-        self._progress, self._told = progress, False
+def _compile_notice(progress: Progress) -> AbstractContextManager[object]:
+    from numba.core import event
 
-    def on_start(self, _: object) -> None:
-        if not self._told:
-            self._told = True
-            self._progress.note(_COMPILING)
+    class Notice(event.Listener):  # type: ignore[misc]
+        told = False
 
-    def on_end(self, _: object) -> None:
-        pass
+        def on_start(self, _: object) -> None:
+            if not self.told:
+                self.told = True
+                progress.note(_COMPILING)
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    return event.install_listener("numba:compile", Notice())
 
 
 @contextmanager
-def shown_progress(quiet: bool) -> Iterator[Progress]:
-    """The listener for a command's work. Print results after the block, when the bars are gone."""
-    if quiet:
-        yield Progress()
-    elif sys.stderr.isatty():
-        bars = _Bars()
-        with bars.display, event.install_listener("numba:compile", _CompileNotice(bars)):
-            yield bars
-    else:
-        lines = _Lines()
-        with event.install_listener("numba:compile", _CompileNotice(lines)):
-            yield lines
+def shown_progress(quiet: bool, *, compiles: bool = True) -> Iterator[Progress]:
+    """The listener for a command's work. Print results after the block, when the bars are gone.
+
+    Work that `compiles` no kernels need not wait for Numba to load.
+    """
+    progress = Progress() if quiet else _Bars() if sys.stderr.isatty() else _Lines()
+    with ExitStack() as stack:
+        if isinstance(progress, _Bars):
+            stack.enter_context(progress.display)
+        if compiles and not quiet:
+            stack.enter_context(_compile_notice(progress))
+        yield progress

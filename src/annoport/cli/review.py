@@ -45,6 +45,6 @@ def review(
             encoding=encoding,
             threads=threads,
             seed=seed,
-            progress=bars.enter_context(shown_progress(quiet)),
+            progress=bars.enter_context(shown_progress(quiet, compiles=False)),
             ready=ready,
         )

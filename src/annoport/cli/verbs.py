@@ -75,7 +75,7 @@ def features(
         raise BadParameter("give one --dictionary for each --other, and one --particles for each or for none")
     built_in: dict[str, Any] = {"zh": None, "none": {}}
     marks = [built_in.get(name, name) for name in particles or ["zh"] * len(corpora)]
-    with shown_progress(quiet) as progress:
+    with shown_progress(quiet, compiles=False) as progress:
         table = annoport.verbs.features(
             verb_list,
             corpus,
@@ -115,7 +115,7 @@ def classify(
     from ..formats.tables import table_lines
     from .progress import shown_progress
 
-    with shown_progress(quiet) as progress:
+    with shown_progress(quiet, compiles=False) as progress:
         verdicts = annoport.verbs.classify(
             table,
             labels,
@@ -163,7 +163,7 @@ def evaluate(
     """
     from .progress import shown_progress
 
-    with shown_progress(quiet) as progress:
+    with shown_progress(quiet, compiles=False) as progress:
         tasks = annoport.verbs.evaluate(
             table,
             labels,
