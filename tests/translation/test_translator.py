@@ -185,6 +185,13 @@ def test_a_model_with_a_valid_checksum_but_wrong_arrays_is_refused_or_harmless(t
     assert refused > 40
 
 
+def test_an_output_that_cannot_hold_the_result_is_refused(translator, toy_text, tmp_path):
+    with pytest.raises(annoport.AnnoportError, match="plain text"):
+        annoport.mt.translate(translator, ["a"], tmp_path / "out.conllu")
+    with pytest.raises(annoport.AnnoportError, match="standard output"):
+        annoport.mt.train(["a"], ["b"], "-")
+
+
 def test_keys_are_kept_in_a_keyed_output(translator, tmp_path):
     mt.translate(translator, annoport.Text([LINE], ["GEN 1:1"]), tmp_path / "out.tsv")
     assert (tmp_path / "out.tsv").read_text() == "GEN 1:1\tMaria helped the dog.\n"

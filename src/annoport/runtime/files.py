@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from .errors import InputError
+from .errors import AnnoportError, InputError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -124,6 +124,8 @@ def refuse_to_overwrite(output: PathLike | None, inputs: Iterable[object]) -> No
     """Check, before long work, that `output` can be written and is none of the inputs that are files."""
     if output is None:
         return
+    if output == STANDARD_INPUT:
+        raise AnnoportError("this result cannot go to standard output; name a file")
     target = Path(output)
     if target.is_dir():
         raise InputError(output, "is a folder; name a file to write")

@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 
 __all__ = ["Translation", "Translator", "export", "train", "translate"]
 
+_ORDER = 5
+
 
 def train(
     source: TextLike,
@@ -42,7 +44,7 @@ def train(
     recognizer: "Method" = "tagger",
     speech: bool = False,
     split: bool = True,
-    order: int = 5,
+    order: int = _ORDER,
     rounds: int = ROUNDS,
     fold_dev: bool = True,
     arpa: PathLike | None = None,
@@ -73,8 +75,8 @@ def train(
         raise AnnoportError(f"the rounds of tuning must be 0 or more, not {rounds}")
     if recognizer not in ("tagger", "ensemble"):
         raise AnnoportError(f"{recognizer!r} is no recognizer; choose tagger or ensemble")
-    if arpa and target_text:
-        raise AnnoportError("give either an ARPA file or more target text, since the file replaces our language model")
+    if arpa and (target_text or order != _ORDER):
+        raise AnnoportError("an ARPA file replaces our language model; leave out its order and more target text")
     if (gazetteers or entities is not None) and not names:
         raise AnnoportError("gazetteers and entities are for translating names; turn names on, or give none")
     refuse_to_overwrite(output, [source, target, *(dev or ()), *target_text, *gazetteers, entities, arpa, phrase_table])
@@ -137,6 +139,8 @@ def translate(
     """
     runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding, tokenized)
     refuse_to_overwrite(output, [model, text])
+    if (written := formats.format_of(output or "", default="txt")) not in ("txt", "tsv"):
+        raise InputError(output, "would hold lines of plain text; name a .txt or .tsv file")
     translator = model if isinstance(model, Translator) else Translator.load(model)
     content: Text | Corpus = reader.read(text)
     marks: list[Mark] = []
@@ -155,8 +159,7 @@ def translate(
         tokenized=tokenized,
     )
     if output is not None:
-        keyed = formats.format_of(output, default="txt") == "tsv"
-        formats.write(Text(list(map(str, translations)), words.keys), output, format="tsv" if keyed else "txt")
+        formats.write(Text(list(map(str, translations)), words.keys), output, format=written)
     return translations
 
 
