@@ -101,7 +101,9 @@ TIMED_KEY = """key => new Promise(resolve => {
     }).observe(document.body, { attributeFilter: ["aria-busy"] });
     document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
 })"""
-
+FIRST_PICTURE = """() => new Promise(function look(resolve) {
+    requestAnimationFrame(() => document.querySelector("#picture svg") ? resolve() : look(resolve));
+})"""
 
 STEPS = {
     "next sentence": ([], "n"),
@@ -151,7 +153,7 @@ def time_page(folder, scratch):
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 page.goto(server.stdout.readline().strip())
-                page.wait_for_selector("#picture svg")
+                page.evaluate(FIRST_PICTURE)
                 print(f"command to first sentence: {time.perf_counter() - start:.2f} s; CPU {server_cpu():.2f} s")
                 time.sleep(5)
                 time_steps(page, server_cpu)
