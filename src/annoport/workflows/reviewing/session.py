@@ -17,6 +17,7 @@ from ...workspace import ConflictError, Workspace
 from ...workspace.enhanced import keeping_graph
 from ...workspace.passage import SKIPPED, EditableSentence, Passage, accepted
 from ...workspace.store import sole_reviewer
+from ...workspace.workspace import Location
 from ..finishing import finished
 from . import edits, labelling, restructuring
 from .background import Order, Retrainer
@@ -59,8 +60,13 @@ class Review:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
+            # Lock before reading corrections. But leave no lock file beside what turns out not to be a corpus.
+            lock = Location.of(self._path).lock
+            if reviewed_before := lock.exists():
+                stack.enter_context(sole_reviewer(lock, self._path))
             self.workspace = Workspace(self._path, encoding=self._encoding)
-            stack.enter_context(sole_reviewer(self.workspace.location.lock, self._path))
+            if not reviewed_before:
+                stack.enter_context(sole_reviewer(lock, self._path))
             self.workspace.create_store()
             stack.callback(self.retrainer.stop)
             self._resources = stack.pop_all()
