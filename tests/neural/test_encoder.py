@@ -1,5 +1,6 @@
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
 import unicodedata
@@ -44,6 +45,15 @@ def test_vectors_depend_on_neither_threads_nor_composition(small, monkeypatch):
     assert np.array_equal(vectors(small, many), vectors(small, decomposed, threads=3))
 
 
+def test_a_sentence_does_not_depend_on_its_companions_and_so_not_on_the_cache(small, monkeypatch):
+    if pytest.importorskip("torch").backends.cpu.get_cpu_capability() != "AVX2":
+        pytest.skip("other processors may sum in other orders")
+    monkeypatch.setenv("ANNOPORT_CACHE", "")
+    words = [word for sentence in SENTENCES for word in sentence] * 4
+    sentences = [words[length % 5 :][:length] for length in (*range(1, 18), 25, 40)]
+    assert np.array_equal(vectors(small, sentences), np.concatenate([vectors(small, [one]) for one in sentences]))
+
+
 def test_odd_words_get_one_vector_each(small):
     odd = ["\u200b", "[SEP]", "a-" * 900, "New York", "_", "𒀀"]
     found = vectors(small, [odd, [], ["x"]])
@@ -86,6 +96,24 @@ def test_a_damaged_cache_is_named(tmp_path, monkeypatch):
     (tmp_path / "vectors-1.sqlite").write_text("not a database" * 100)
     with pytest.raises(InputError, match="delete it, or set ANNOPORT_CACHE"), cache.open_cache():
         pass
+
+
+def test_a_damaged_entry_is_made_again(tiny_folder, tmp_path, monkeypatch):
+    monkeypatch.setenv("ANNOPORT_CACHE", str(tmp_path))
+    encoder = Encoder.open(tiny_folder)
+    expected = vectors(encoder, SENTENCES)
+    with sqlite3.connect(tmp_path / "vectors-1.sqlite") as database:
+        database.execute("UPDATE vectors SET value = x'0000' WHERE rowid = 2")
+    database.close()
+    assert np.array_equal(vectors(encoder, SENTENCES), expected)
+
+
+def test_a_cache_folder_that_cannot_be_made_is_named(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    for folder in tmp_path / "file", "~no-such-user/cache":
+        monkeypatch.setenv("ANNOPORT_CACHE", str(folder))
+        with pytest.raises(InputError, match=r"cannot be the folder.*; set ANNOPORT_CACHE"), cache.open_cache():
+            pass
 
 
 def test_the_missing_extra_is_named(monkeypatch):

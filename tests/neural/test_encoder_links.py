@@ -45,7 +45,7 @@ def test_an_encoder_links_what_statistics_cannot_and_a_saved_aligner_keeps_it(tm
     assert np.array_equal(annoport.align(SOURCE, TARGET, model=aligner).links.weight, result.links.weight)
     assert str(aligner.align_pair(SOURCE[0], TARGET[0])) == str(result[0])
     with pytest.raises(annoport.AnnoportError, match="leave out --encoder"):
-        annoport.align(SOURCE, TARGET, model=aligner, encoder=MULTILINGUAL)
+        annoport.align(SOURCE, TARGET, model=annoport.align(SOURCE, TARGET).aligner, encoder=MULTILINGUAL)
 
 
 def test_an_enciphered_language_is_no_worse_off():

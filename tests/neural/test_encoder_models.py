@@ -20,6 +20,7 @@ from annoport.workflows.reviewing.retraining import retrain
 from annoport.workspace import Workspace
 
 pytest.importorskip("transformers")
+torch = pytest.importorskip("torch")
 
 ENGLISH, TOY = parallel(60)
 TEST = parallel(20, seed=1)[1]
@@ -111,12 +112,26 @@ def test_a_moved_encoder_is_found_again_and_a_changed_one_is_refused(tiny_folder
     folder = shutil.copytree(tiny_folder, tmp_path / "old")
     expected = annoport.annotate(annoport.train(TOY, tmp_path / "model", layers=["upos"], encoder=folder), bare(TEST))
     folder = folder.rename(tmp_path / "new")
-    with pytest.raises(InputError, match="is not a folder; give --encoder"):
+    with pytest.raises(InputError, match="give its new place"):
         annoport.annotate(tmp_path / "model", bare(TEST))
     assert annoport.annotate(tmp_path / "model", bare(TEST), encoder=folder).upos.strings() == expected.upos.strings()
     (folder / "config.json").write_text((folder / "config.json").read_text().replace("gelu", "relu"))
     with pytest.raises(InputError, match="not the encoder that the model was trained with"):
         annoport.annotate(tmp_path / "model", bare(TEST), encoder=folder)
+
+
+def test_a_tagger_scores_no_arcs_so_that_any_length_fits_in_memory(tiny_folder):
+    model = annoport.train(TOY, layers=["upos"], encoder=tiny_folder)
+    assert annoport.annotate(model, annoport.Corpus.of_words([["a"] * 3000])).upos.known.all()
+    scores = model.components[0]._network(torch.zeros(1, 3, 64), torch.tensor([3]), torch.zeros(1))
+    assert set(scores.options) == {"upos"}
+
+
+def test_missing_weights_are_found_before_any_training(tiny_folder, tmp_path, monkeypatch):
+    folder = shutil.copytree(tiny_folder, tmp_path / "model", ignore=shutil.ignore_patterns("*.safetensors"))
+    monkeypatch.setattr("annoport.annotation.training.Tagger.train", None)
+    with pytest.raises(InputError, match="cannot be loaded"):
+        annoport.train(TOY, encoder=folder)
 
 
 def test_options_that_do_not_go_together_are_refused():

@@ -105,7 +105,7 @@ class EncoderVoter:
     def _network(self) -> "Network":
         from ..neural.network import Network
 
-        network = Network(LAYERS * self.encoder.width, _counts(self.labels))
+        network = Network(LAYERS * self.encoder.width, _counts(self.labels), parses="head" in self.labels)
         try:
             network.restore(self.weights)
         except RuntimeError:

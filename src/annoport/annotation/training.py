@@ -148,6 +148,7 @@ def _train_with_encoder(
     draft: Draft, layers: Collection[str], use: EncoderUse, curriculum: Curriculum, runtime: Runtime
 ) -> tuple[list[Component], Draft]:
     """The usual learners go first, since they fill the evidence's gaps. Then they decode with the encoder's votes."""
+    use.encoder.check(runtime)
     usual, taught = train_layers(draft, set(layers).intersection(ENCODED_LAYERS), curriculum, runtime)
     learned = {column for component in usual for column in component.columns}
     components = [EncoderVoter.train(draft, taught.corpus, learned, use, runtime), *usual] if usual else []

@@ -38,13 +38,17 @@ class Cache:
 def open_cache() -> Iterator[Cache]:
     """The cache in the folder `ANNOPORT_CACHE`, or the user's own. If that variable is empty, nothing is kept."""
     folder = os.environ.get(_VARIABLE, Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache", "annoport"))
-    path = Path(folder, f"vectors-{FORMAT_VERSION}.sqlite").expanduser().absolute()
+    path = Path(folder, f"vectors-{FORMAT_VERSION}.sqlite")
+    elsewhere = f"set {_VARIABLE} to another folder, or to nothing for no cache"
     try:
         if folder:
+            path = path.expanduser().absolute()
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    except (OSError, RuntimeError) as error:  # The second is for a user with no home.
+        raise InputError(path.parent, f"cannot be the folder for the encoder's cache ({error}); {elsewhere}") from None
+    try:
         with closing(sqlite3.connect(path if folder else ":memory:", _PATIENCE)) as database:
             database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, value BLOB NOT NULL)")
             yield Cache(database)
-    except (sqlite3.Error, OSError) as error:
-        advice = f"delete it, or set {_VARIABLE} to another folder, or to nothing for no cache"
-        raise InputError(path, f"cannot hold the encoder's vectors ({error}); {advice}") from None
+    except sqlite3.Error as error:
+        raise InputError(path, f"cannot hold the encoder's vectors ({error}); delete it, or {elsewhere}") from None

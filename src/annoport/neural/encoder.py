@@ -62,6 +62,10 @@ class Encoder:
         """The same revision, under another name."""
         return replace(self, name=find_repository(str(name), self.revision).name)
 
+    def check(self, runtime: Runtime) -> None:
+        """Find faults in the weights or the cache now, and not after work that does without them."""
+        self._stored([["a"]], runtime)
+
     def vectors(self, corpus: Corpus, runtime: Runtime) -> Floats:
         """Float16 [words, layers, width]: the mean of each word's subwords, as read within its sentence."""
         forms, shape = normal_forms(corpus), (-1, LAYERS, self.width)
@@ -110,11 +114,15 @@ class Encoder:
         keys = [hashlib.sha256(self._identity + json.dumps(words).encode()).digest() for words in sentences]
         with open_cache() as cache:
             found = cache.find(keys)
-        if new := {key: words for key, words in zip(keys, sentences, strict=True) if key not in found}:
+        word_bytes, pairs = 2 * LAYERS * self.width, zip(keys, sentences, strict=True)
+        # An entry of the wrong size is damaged, and is made again.
+        if new := {key: words for key, words in pairs if len(found.get(key, b"")) != len(words) * word_bytes}:
             subwords, sizes = self._transformer.split(list(new.values()))
             encoded = self._transformer.encode(subwords, self.layers, runtime)
             for key, vectors, size in zip(new, encoded, sizes, strict=True):
                 means = np.add.reduceat(vectors, offsets_of(size)[:-1]) / size[:, None, None]
+                if not np.abs(means).max() <= np.finfo(np.float16).max:
+                    raise InputError(self.name, "gives vectors that are not numbers; its weights may be damaged")
                 found[key] = means.astype("<f2").tobytes()
             with open_cache() as cache:
                 cache.add({key: found[key] for key in new})

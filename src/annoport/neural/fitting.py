@@ -13,7 +13,7 @@ from ..runtime.arrays import Floats, Ints, owners
 from .batching import batches_by_length
 from .encoder import LAYERS, Encoder, normal_forms
 from .loading import device, needing_extra
-from .network import RELATION, Network, padded
+from .network import HEAD, RELATION, Network, padded
 from .transformer import Transformer
 
 with needing_extra():
@@ -45,7 +45,8 @@ def fit(
     examples: Sequence[Examples], label_counts: Mapping[str, int], encoder: Encoder, runtime: Runtime, fine_tune: bool
 ) -> tuple[Network, Encoder]:
     """The first examples are the target's. The encoder that is returned is the fine-tuned one, if any."""
-    network, random = Network(LAYERS * encoder.width, label_counts), runtime.random("network")
+    network = Network(LAYERS * encoder.width, label_counts, parses=HEAD in examples[0].votes)
+    random = runtime.random("network")
     network.start(random)
     sentences = _encoded(examples, encoder, network, runtime)
     lengths = np.array([len(sentence.forms) for sentence in sentences])

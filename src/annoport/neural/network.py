@@ -29,8 +29,9 @@ class Scores(NamedTuple):
 class Network(nn.Module):  # type: ignore[misc]
     """One LSTM in each direction is shared by all layers. A bias tells it the target's sentences from a source's."""
 
-    def __init__(self, inputs: int, label_counts: Mapping[str, int]) -> None:
+    def __init__(self, inputs: int, label_counts: Mapping[str, int], *, parses: bool) -> None:
         super().__init__()
+        self.parses = parses
         self.register_buffer("centre", torch.zeros(inputs))
         self.register_buffer("scale", torch.ones(inputs))
         self.reduce, self.foreign = nn.Linear(inputs, _WIDTH), nn.Parameter(torch.zeros(_WIDTH))
@@ -81,6 +82,8 @@ class Network(nn.Module):  # type: ignore[misc]
 
         nodes = torch.cat([self.root.expand(len(words), 1, -1), words], 1)
         dependent, head, as_dependent, as_head = self.roles(nodes).chunk(4, 2)
+        if not self.parses:  # Arcs take the square of a sentence's length, which only parsing limits.
+            return Scores(options, as_dependent[:, 1:], as_head)
         wanted = self.arcs(torch.nn.functional.gelu(dependent[:, 1:]))
         ids = torch.arange(len(places) + 1, device=words.device)
         offset = ids - ids[1:, None]

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..runtime import InputError
-from .loading import missing_extra
+from .loading import hub_answers, missing_extra, not_downloaded
 
 RECOMMENDED = "sentence-transformers/LaBSE"
 _CONFIG = "config.json"
-_MODEL_FILES = (".json", ".safetensors", ".bin", ".txt", ".model")
+_MODEL_FILES = (".json", ".safetensors", ".bin", ".model", "vocab.txt", "merges.txt")  # Not notes or texts.
+_HASHED = "sha256:"
 
 
 class Repository(NamedTuple):
@@ -28,9 +29,16 @@ def find_repository(name: str, revision: str | None = None) -> Repository:
             raise missing_extra(package)
     if not name.strip():
         raise InputError("the encoder", f"has an empty name; give a folder, or a model such as {RECOMMENDED}")
-    folder = Path(name).expanduser()
-    if folder.is_dir():
+    try:
+        folder = Path(name).expanduser()
+        local = folder.is_dir()
+    except (OSError, RuntimeError):  # Too long a name, no right to look, or `~nobody`.
+        raise InputError(name, "is not a folder that can be read; check the name") from None
+    if local:
         name, config = str(folder.resolve()), folder / _CONFIG
+    elif revision and revision.startswith(_HASHED):
+        problem = "is not a folder, and the model was trained with the encoder in one"
+        raise InputError(name, f"{problem}; put that back, or give its new place to annotate or align as --encoder")
     elif folder.is_absolute() or folder.exists() or name.startswith("."):
         raise InputError(name, "is not a folder; give --encoder one that holds an encoder, or a Hugging Face name")
     else:
@@ -39,10 +47,14 @@ def find_repository(name: str, revision: str | None = None) -> Repository:
         sizes = json.loads(config.read_bytes())
         layers = int(sizes.get("num_hidden_layers") or sizes["n_layers"])
         width = int(sizes.get("hidden_size") or sizes.get("dim") or sizes["emb_dim"])
-        found = _digest(folder) if folder.is_dir() else config.parent.name
+        # The hub's client keeps each revision in a folder named after its commit, which may have been copied here.
+        found = config.parent.name if not local or folder.resolve().name == revision else _digest(folder)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
         raise InputError(name, f"has no {_CONFIG} of a text encoder; name one such as {RECOMMENDED}") from None
-    if revision not in (None, found):
+    if revision and revision != found:
+        if not revision.startswith(_HASHED):
+            advice = f"give the hub's name for it, or a copy of its snapshot folder, named {revision}"
+            raise InputError(name, f"may not be the revision that the model was trained with; {advice}")
         raise InputError(name, "is not the encoder that the model was trained with; restore that one, or train again")
     return Repository(name, found, layers, width)
 
@@ -51,20 +63,19 @@ def _downloaded_config(name: str, revision: str | None) -> Path:
     from huggingface_hub import errors, hf_hub_download
 
     try:
-        return Path(hf_hub_download(name, _CONFIG, revision=revision))
+        return Path(hf_hub_download(name, _CONFIG, revision=revision, local_files_only=not hub_answers(name)))
     except Exception as error:  # The hub's client also lets its HTTP library's errors through.
         refusals = errors.HfHubHTTPError, errors.HFValidationError
         if isinstance(error, refusals) or isinstance(error.__cause__, refusals):
             problem = "is not a folder, nor a model that the Hugging Face hub lets you read"
             raise InputError(name, f"{problem}; check the name, or try {RECOMMENDED}") from None
-        problem = "is not on this machine, and the Hugging Face hub cannot be reached"
-        raise InputError(name, f"{problem}; connect once to download it, or name a folder that holds it") from None
+        raise not_downloaded(name) from None
 
 
 def _digest(folder: Path) -> str:
     digest = hashlib.sha256()
     for path in sorted(folder.iterdir()):
-        if path.suffix in _MODEL_FILES and path.is_file():
+        if path.name.endswith(_MODEL_FILES) and not path.name.startswith(".") and path.is_file():
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
-    return f"sha256:{digest.hexdigest()}"
+    return _HASHED + digest.hexdigest()

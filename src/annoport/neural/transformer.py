@@ -17,6 +17,7 @@ from .loading import load_pretrained
 _ADVICE = "name an encoder of the BERT or XLM-R kind that needs no code of its own"
 _MOST_SUBWORDS = 24  # Of one word. The rest of an address or a number adds nothing.
 _LONGEST = 512
+_NARROWEST = 16  # Narrower batches are summed in another order, so a short sentence would depend on its companions.
 _BATCH_SUBWORDS = {"cpu": 640, "cuda": 16_384}
 
 
@@ -42,6 +43,7 @@ class Transformer:
         torch.set_num_threads(1)  # Threads share out whole batches, so that no sum depends on their number.
         # Attention is named here, since a repository's own setting may name a kernel to be downloaded.
         options = {"num_hidden_layers": depth, "dtype": torch.float32, "attn_implementation": "eager"}
+        options |= {"return_dict": True, "chunk_size_feed_forward": 0}
         tokenizer, model = load_pretrained("AutoModel", name, _ADVICE, revision, **options)
         if model.config.is_encoder_decoder or None in (tokenizer.cls_token_id, tokenizer.sep_token_id):
             raise InputError(name, f"is not a text encoder; {_ADVICE}")
@@ -61,6 +63,8 @@ class Transformer:
         if new := sorted(set(chain.from_iterable(sentences)) - self._spelled.keys()):
             # The space tells byte-level tokenizers that a word begins. In a text, `[SEP]` is only a word.
             found = self.tokenizer([f" {word}" for word in new], add_special_tokens=False, split_special_tokens=True)
+            if max(chain.from_iterable(found["input_ids"]), default=0) >= self.model.config.vocab_size:
+                raise InputError(self.model.name_or_path, "has another model's tokenizer; save its own beside it")
             unknown = [self.tokenizer.unk_token_id]
             self._spelled.update(zip(new, (ids[:_MOST_SUBWORDS] or unknown for ids in found["input_ids"]), strict=True))
         parts = [[self._spelled[word] for word in words] for words in sentences]
@@ -103,7 +107,9 @@ class Transformer:
         """The tensors [subwords, layers, width] of each window's kept part."""
         first, last = self.tokenizer.cls_token_id, self.tokenizer.sep_token_id
         rows = [torch.tensor([first, *window.subwords, last]) for window in windows]
-        ids = torch.nn.utils.rnn.pad_sequence(rows, True, self.tokenizer.pad_token_id or 0).to(self.model.device)
+        padding = self.tokenizer.pad_token_id or 0
+        ids = torch.nn.utils.rnn.pad_sequence(rows, True, padding).to(self.model.device)
+        ids = torch.nn.functional.pad(ids, (0, max(_NARROWEST - ids.shape[1], 0)), value=padding)
         mask = (torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]).to(ids.device)
         states = self.model(input_ids=ids, attention_mask=mask, output_hidden_states=True).hidden_states
         chosen = torch.stack([states[layer][:, 1:] for layer in layers], 2)

@@ -68,8 +68,6 @@ def align(
         check_method(symmetrize)
     if model is not None and (word_lists or extra or thorough):
         raise AnnoportError("--word-list, --extra and --thorough are for training; use them with --save, not --model")
-    if model is not None and encoder is not None:
-        raise AnnoportError("a saved aligner uses the encoder that it was trained with, if any; leave out --encoder")
     if via and (model is not None or save is not None):
         raise AnnoportError("links that use --via depend on more than one model; leave out --save and --model")
     extra_files = [file for item in extra for file in (item if isinstance(item, tuple) else [item])]
@@ -78,6 +76,8 @@ def align(
 
     runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding)
     aligner = model if model is None or isinstance(model, Aligner) else Aligner.load(model)
+    if aligner is not None and encoder is not None:
+        aligner, encoder = _with_encoder_at(aligner, encoder), None
     opened = None if encoder is None else Encoder.open(encoder)
 
     def split(text: Text | Corpus) -> Corpus:
@@ -152,6 +152,12 @@ def read_guidance(
             strict=True,
         )
     ]
+
+
+def _with_encoder_at(aligner: Aligner, name: PathLike) -> Aligner:
+    if (comparison := aligner.comparison) is None:
+        raise AnnoportError("the saved aligner uses no encoder; leave out --encoder, or train one with it and --save")
+    return replace(aligner, comparison=replace(comparison, encoder=comparison.encoder.moved_to(name)))
 
 
 def _for_each(items: Sequence[Item], sources: int, option: str) -> list[list[Item]]:
