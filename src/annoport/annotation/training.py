@@ -11,7 +11,7 @@ from ..corpus.arguments import ARGUMENT_RELATIONS, PairVotes, stated_pairs
 from ..corpus.evidence import INPUT, Evidence
 from ..corpus.layers import (
     ARGUMENTS,
-    COLUMN_LAYERS,
+    BUILT_IN_LAYERS,
     ENTITIES,
     FEATURE,
     NUMBER,
@@ -84,7 +84,7 @@ def train_components(
 
 
 def layers_to_learn(corpus: Corpus, witness: Witness, curriculum: Curriculum) -> set[str]:
-    named = [*COLUMN_LAYERS, ENTITIES, ARGUMENTS, *curriculum.labels]
+    named = [*BUILT_IN_LAYERS, *curriculum.labels]
     layers = {layer for layer in named if given(corpus, layer).any()} | {*feature_layers(corpus), *witness.layers()}
     if curriculum.only is None:
         return layers

@@ -22,6 +22,8 @@ FEATURE = "feats:"
 NUMBER = FEATURE + "Number"
 LABEL_COLUMNS = ("lemma", "upos", "xpos", "feats", "deprel")
 COLUMN_LAYERS = (*LABEL_COLUMNS, "head")
+SYNTAX_LAYERS = ("upos", "head", "deprel")
+BUILT_IN_LAYERS = (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)  # Any other is a MISC item that a user names.
 _HUNDREDTHS = [UNKNOWN, *(f"{hundredths / 100:.2f}" for hundredths in range(101))]
 # Where `_` may mean "none", these marks tell a gap from a decision if the rest of the sentence would not.
 GAP, CERTAIN = _HUNDREDTHS[1], "certain"
@@ -33,6 +35,11 @@ def confidence_mark(layer: str) -> str:
 
 def origin_mark(layer: str) -> str:
     return f"{layer.capitalize() if layer in COLUMN_LAYERS else layer}From"
+
+
+def companions(layer: str) -> list[str]:
+    """The MISC items that go wherever a layer's value goes."""
+    return [confidence_mark(layer), origin_mark(layer), *[ARGUMENT_LABELS] * (layer == ARGUMENTS)]
 
 
 def labels_of(corpus: Corpus, layer: str) -> Column:
@@ -121,8 +128,7 @@ def erase(corpus: Corpus, layer: str, words: Bools | None = None) -> Corpus:
             corpus = replace(corpus, deps=blank, frames=[frame._replace(empty_nodes=()) for frame in corpus.frames])
     else:
         corpus = with_labels(corpus, layer, labels_of(corpus, layer).where(kept, blank))
-    marks = [confidence_mark(layer), origin_mark(layer), *[ARGUMENT_LABELS] * (layer == ARGUMENTS)]
-    return corpus.with_attributes({mark: corpus.attribute(mark).where(kept, blank) for mark in marks})
+    return corpus.with_attributes({mark: corpus.attribute(mark).where(kept, blank) for mark in companions(layer)})
 
 
 def without_drafts(corpus: Corpus, layers: Iterable[str]) -> Corpus:

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from ..corpus import Corpus, Text
 from ..runtime import InputError
 from ..runtime.errors import excerpt
+from .tables import QUOTED, unquoted
 
 _SAMPLE = 20
 _KEYED_LINE = re.compile(r"(?:\S+ ){0,3}(?=\S*\d)\S+\t[^\t]+")
 _TAGGED_LINE = re.compile(r"[^\t]+\t(?:O|[BI]-\S+)")
 _PROSE = re.compile(r"(?!.*\d)(?:(?:\S+ ){3}.*|.*[.?!。？！।])")
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 def parse_lines(lines: list[str], name: str) -> Text:
@@ -43,7 +43,7 @@ def parse_keyed(lines: list[str], name: str) -> Text:
         segments.append(text)
     keys = list(line_of_key)
     if _quoted_by_spreadsheet(keys, segments):
-        keys, segments = list(map(_unquoted, keys)), list(map(_unquoted, segments))
+        keys, segments = ([unquoted(cell).strip() for cell in cells] for cells in (keys, segments))
     prose = [key for key in keys[:_SAMPLE] if _PROSE.fullmatch(key)]
     if 2 * len(prose) > len(keys[:_SAMPLE]):
         problem = f"the first column holds text, such as {excerpt(prose[0])}; put a key first and the text second"
@@ -55,11 +55,7 @@ def _quoted_by_spreadsheet(keys: list[str], segments: list[str]) -> bool:
     """Whether all quotation marks follow CSV's rules, and some can be nothing else: around a key, or doubled."""
     quoted = [cell for cell in (*keys, *segments) if '"' in cell]
     telling = any('"' in key for key in keys) or any('""' in cell[1:-1] for cell in quoted)
-    return telling and all(map(_QUOTED.fullmatch, quoted))
-
-
-def _unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"').strip() if cell.startswith('"') else cell
+    return telling and all(map(QUOTED.fullmatch, quoted))
 
 
 def render_lines(text: Text) -> Iterator[str]:

@@ -9,7 +9,7 @@ Cell = str | int | float | None
 
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")  # A spreadsheet would compute such a cell.
 _BREAKS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 
 
 def table_lines(rows: Iterable[Iterable[Cell]]) -> Iterator[str]:
@@ -27,7 +27,7 @@ def read_cell(cell: str) -> str:
 
 
 def unquoted(cell: str) -> str:
-    return cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell
+    return cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell
 
 
 def unguarded(cell: str) -> str:

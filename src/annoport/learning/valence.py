@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
-from scipy.special import digamma
 
 from ..corpus.evidence import Matrix
 from ..runtime import Runtime, shard_ranges
@@ -67,6 +66,8 @@ def _expect(sentences: Sentences, weights: Weights, shard: tuple[int, int]) -> t
 
 def _choices(counts: Floats, occurrences: Ints) -> Floats:
     """The weight of choosing each tag, against its share of the text."""
+    from scipy.special import digamma  # Every model loads this module, and only induction needs that.
+
     shares = (occurrences + 1) / (occurrences + 1).sum()
     counts = counts + _PSEUDO_COUNT * len(shares) * shares
     # The floor keeps a tag that is almost never seen from having no head at all.

@@ -8,7 +8,7 @@ from operator import or_
 from ..corpus import Corpus
 from ..corpus.arguments import PairVotes
 from ..corpus.evidence import Evidence
-from ..corpus.layers import ARGUMENTS, ENTITIES, FEATURE, NUMBER, feature_layers
+from ..corpus.layers import ARGUMENTS, ENTITIES, FEATURE, NUMBER, SYNTAX_LAYERS, feature_layers
 from ..corpus.universal import base_relation
 from ..corpus.witness import Counterparts, Witness
 from ..runtime.arrays import Floats
@@ -24,8 +24,6 @@ from .source import Source
 from .tags import tag_evidence
 from .trees import head_evidence, tag_affinity
 from .trust import with_trust
-
-_SYNTAX = ("upos", "head", "deprel")
 
 
 class Projector(Witness):
@@ -66,7 +64,7 @@ class Projector(Witness):
             return None
         carry = number_by_rule if layer == NUMBER and self.rules.number_by_rule else _carrier(layer)
         found = reduce(or_, (carry(source, corpus) for source in sources))
-        if layer in _SYNTAX:
+        if layer in SYNTAX_LAYERS:
             found = with_trust(found, corpus)
             self.trust[layer] = dict(found.trust)
         if layer == "upos":
@@ -76,7 +74,7 @@ class Projector(Witness):
         elif layer == "deprel":
             found |= usual_relations(corpus, found)
         found = self._restricted(found, layer)
-        return with_examples(found, sources[0].text.target, layer) if layer in _SYNTAX else found
+        return with_examples(found, sources[0].text.target, layer) if layer in SYNTAX_LAYERS else found
 
     def argument_votes(self) -> Mapping[str, PairVotes]:
         return self._argument_votes

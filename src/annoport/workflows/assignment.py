@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from ..annotation import Curriculum
 from ..annotation.encoded import EncoderUse
 from ..corpus import Corpus, ParallelText, Text
-from ..corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, given
+from ..corpus.layers import BUILT_IN_LAYERS, COLUMN_LAYERS, ENTITIES, given
 from ..learning.weights import Prior
 from ..pairing import pair_segments
 from ..projection import Rules
@@ -64,7 +64,7 @@ class Assignment:
         prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
         corpus = with_corrections(prepared.corpus, folder, runtime.progress)
         curriculum = Curriculum(
-            labels=[column for column in columns if column not in (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)],
+            labels=[column for column in columns if column not in BUILT_IN_LAYERS],
             word_tags=word_tags,
             only=[*columns, *([] if layers else _taught([corpus, *prepared.gold]))],
             relations=settings.relations,

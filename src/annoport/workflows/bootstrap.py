@@ -107,8 +107,9 @@ def bootstrap(
     lesson = job.lesson(runtime)
     stated, known = studied.stated(lesson.corpus)
     labelled = studied.adopt(lesson.corpus, stated, np.where(known, np.arange(len(known)), -1))
-    open_words = _open_sentences(lesson.corpus, known, oracle, test, runtime.progress)[labelled.sentence_of_word]
-    standing = Standing(labelled, known, np.zeros_like(known))
+    sentences = _open_sentences(lesson.corpus, known, oracle, test, runtime.progress)
+    open_words = sentences[labelled.sentence_of_word] & ~known
+    standing = Standing(labelled, np.zeros_like(known))
     options = plan, settings, seed, curriculum.word_tags, assignment.allowed_labels, encoder and str(encoder), fine_tune
     record = None if output is None else Record(output, studied, _fingerprint(lesson, oracle, test, *options))
     if record and (standing := record.resume(standing)).rounds:

@@ -9,11 +9,9 @@ from ..annotation.encoded import EncoderUse
 from ..annotation.tagger import Tagger
 from ..corpus import Corpus
 from ..corpus.arguments import ARGUMENT_RELATIONS
-from ..corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, given, without_drafts
+from ..corpus.layers import BUILT_IN_LAYERS, given, without_drafts
 from ..projection import Projector, Rules, Source
 from ..runtime import Runtime
-
-_USUAL = (*COLUMN_LAYERS, ENTITIES, ARGUMENTS)
 
 
 class Learned(NamedTuple):
@@ -30,12 +28,12 @@ def relearn(corpus: Corpus, sources: Sequence[Source], runtime: Runtime, earlier
     fine-tuned is used as it then was.
     """
     parts = earlier.components if earlier else ()
-    columns = earlier.columns if earlier else [layer for layer in _USUAL if given(corpus, layer).any()]
+    columns = earlier.columns if earlier else [layer for layer in BUILT_IN_LAYERS if given(corpus, layer).any()]
     relations = next((part.relations for part in parts if isinstance(part, Arguments)), ARGUMENT_RELATIONS)
     word_tags = next((part.word_tags for part in parts if isinstance(part, Tagger)), {})
     projected = [column for column in columns if any(source.has(column) for source in sources)]
     projector = Projector(sources, projected, rules=Rules(relations=relations))
-    named = [column for column in columns if column not in _USUAL]
+    named = [column for column in columns if column not in BUILT_IN_LAYERS]
     use = EncoderUse(earlier.encoder) if earlier and earlier.encoder else None
     curriculum = Curriculum(named, word_tags, columns, relations, encoder=use)
     vocabulary = earlier.vocabulary if earlier else Vocabulary.train(corpus, [], runtime)

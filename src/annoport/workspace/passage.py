@@ -19,6 +19,7 @@ from ..corpus.layers import (
     ENTITIES,
     GAP,
     LABEL_COLUMNS,
+    companions,
     confidence_mark,
     origin_mark,
 )
@@ -120,7 +121,7 @@ class EditableWord:
 
     def take(self, layer: str, other: "EditableWord") -> None:
         """Copy a value with its marks."""
-        for name in (layer, confidence_mark(layer), origin_mark(layer), *[ARGUMENT_LABELS] * (layer == ARGUMENTS)):
+        for name in (layer, *companions(layer)):
             self.set(name, other.value(name))
 
     def _mark(self, layer: str, value: str, confidence: str) -> None:

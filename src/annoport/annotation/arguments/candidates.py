@@ -27,7 +27,7 @@ class Candidates:
     def find(cls, corpus: Corpus, verbs: Bools, words: Bools, voted: Iterable[Pairs]) -> "Candidates":
         """Each of the `verbs` with the nearest of the `words` in its sentence, and any pair with a fair vote."""
         size, heads, places = corpus.word_count, np.flatnonzero(verbs), np.flatnonzero(words)
-        keys = [pairs.verb[fair] * np.int64(size) + pairs.word[fair] for pairs in voted for fair in [_fair(pairs)]]
+        keys = [(pairs.verb * np.int64(size) + pairs.word)[pairs.confidence >= _LEAST_VOTE] for pairs in voted]
         for side, steps in (("left", range(-_NEAREST, 0)), ("right", range(_NEAREST))):
             start = np.searchsorted(places, heads, side)  # type: ignore[call-overload]
             for step in steps:
@@ -64,7 +64,3 @@ class Candidates:
         rest = votes.verb_weight[self.verb] * votes.word_weight[self.word] - matrix.sum(axis=1)
         none = vote_matrix(np.arange(len(self)), np.zeros(len(self), np.int32), 1, shape)
         return matrix + scale_rows(none, np.where(rest > 0.01, rest, 0))
-
-
-def _fair(pairs: Pairs) -> Bools:
-    return pairs.confidence >= _LEAST_VOTE

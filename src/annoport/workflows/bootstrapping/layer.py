@@ -6,23 +6,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...annotation.arguments.voters import own_votes
-from ...corpus import Column, Corpus
+from ...corpus import Corpus
 from ...corpus.arguments import pair_columns
 from ...corpus.layers import (
     ARGUMENT_LABELS,
     ARGUMENTS,
     ENTITIES,
     certain,
-    confidence_mark,
+    companions,
     given,
     keep_only,
     labels_of,
-    origin_mark,
     with_labels,
     without_drafts,
 )
 from ...corpus.spans import OUTSIDE
 from ...metrics import score_arguments, score_entities, score_features, score_trees
+from ...metrics.matching import same_values
 from ...metrics.scores import OVERALL
 from ...runtime.arrays import Bools, Ints
 from ..sources import LAYERS
@@ -55,16 +55,13 @@ class Layer:
     def items(self, columns: Sequence[str] | None = None) -> list[str]:
         """What holds the labels and marks of the layer, or of some of its columns. Heads are not among them."""
         columns = columns or self.columns
-        marks = [mark(column) for column in columns for mark in (confidence_mark, origin_mark)]
-        return [column for column in columns if column != "head"] + [ARGUMENT_LABELS] * (ARGUMENTS in columns) + marks
+        return [item for column in columns for item in (column, *companions(column)) if item != "head"]
 
     def adopt(self, corpus: Corpus, other: Corpus, origin: Ints) -> Corpus:
         """Give each word the values and marks of the word `origin` of `other`, unless that is -1. Certain ones stay."""
         for column in self.columns:
-            before, taken = (
-                given(corpus, column),
-                (origin >= 0) & given(other, column)[origin] & ~certain(corpus, column),
-            )
+            before = given(corpus, column)
+            taken = (origin >= 0) & given(other, column)[origin] & ~certain(corpus, column)
             for item in self.items([column]):
                 values = labels_of(other, item).take(origin)
                 corpus = with_labels(corpus, item, values.where(taken, labels_of(corpus, item)))
@@ -85,8 +82,7 @@ class Layer:
             if column == "head":
                 found |= one.head != other.head
             else:
-                both = Column.concatenate([labels_of(one, column), labels_of(other, column)]).codes.reshape(2, -1)
-                found |= both[0] != both[1]
+                found |= ~same_values(labels_of(one, column), labels_of(other, column))
         return found
 
     def score(self, gold: Corpus, system: Corpus) -> float:

@@ -36,7 +36,6 @@ class Point(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Standing:
     labelled: Corpus
-    known: Bools  # The words that have the layer.
     offered: Bools  # The words that some round has taken, even if the oracle skipped them.
     rounds: int = 0
     words: int = 0
@@ -82,18 +81,18 @@ class Record:
             head = require_array(state["head"], np.int32, size)
             lengths = np.diff(corpus.sentence_offsets)[corpus.sentence_of_word]
             require(((head >= -1) & (head <= lengths)).all(), "a head is out of range")
-            known, offered = (require_array(state[name], np.bool_, size) for name in ("known", "offered"))
+            offered = require_array(state["offered"], np.bool_, size)
             curve = [Point(*point) for point in state["curve"]]
             rounds, words, changed = map(int, state["counts"])
             corpus = replace(corpus, head=head)
-            return Standing(corpus, known, offered, rounds, words, changed, curve, state["checksums"])
+            return Standing(corpus, offered, rounds, words, changed, curve, state["checksums"])
 
         file = self._path / STANDING
         return read_model(file, _KIND, FORMAT_VERSION, restore) if file.exists() else start
 
     def save(self, standing: Standing) -> None:
         columns = {item: labels_of(standing.labelled, item).compact() for item in self._layer.items()}
-        state = {name: getattr(standing, name) for name in ("known", "offered", "curve", "checksums")} | {
+        state = {name: getattr(standing, name) for name in ("offered", "curve", "checksums")} | {
             "fingerprint": self._fingerprint,
             "items": {item: [column.codes, column.table] for item, column in columns.items()},
             "head": standing.labelled.head.astype(np.int32),

@@ -24,7 +24,7 @@ class Rounds:
     plan: Plan
     ground: Ground
     views: Mapping[str, Projector]
-    pool: Bools  # The words that may be labelled.
+    pool: Bools  # The words that lack the layer, and may be labelled.
     oracle: Oracle | None
     test: Corpus | None
 
@@ -40,7 +40,7 @@ class Rounds:
                 advance(1)
                 if standing.rounds >= rounds:
                     break
-                drafts, free = [opinion.corpus for opinion in opinions], self.pool & ~standing.known & ~standing.offered
+                drafts, free = [opinion.corpus for opinion in opinions], self.pool & ~standing.offered
                 random = runtime.random(f"round {standing.rounds}")
                 words = choose(self.plan, self.ground.layer, drafts, free, random)
                 if not len(words):
@@ -86,8 +86,7 @@ class Rounds:
             words, changed = inside[places], int(layer.differs(source, shown)[places].sum())
         origin = np.full(draft.word_count, -1)
         origin[words] = places
-        known = standing.known | (origin >= 0)
         labelled = layer.adopt(standing.labelled, source, origin)
         check_given_heads(without_drafts(labelled, layer.columns))
         counts = standing.rounds + 1, standing.words + len(words), standing.changed + changed
-        return Standing(labelled, known, standing.offered | chosen, *counts, standing.curve, standing.checksums)
+        return Standing(labelled, standing.offered | chosen, *counts, standing.curve, standing.checksums)

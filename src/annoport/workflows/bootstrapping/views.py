@@ -9,12 +9,10 @@ from ...annotation.draft import Draft
 from ...annotation.model import Component, first_draft
 from ...annotation.training import layers_to_learn, separate_drafts, train_layers
 from ...corpus import Corpus
-from ...corpus.layers import labels_of, with_labels
+from ...corpus.layers import SYNTAX_LAYERS, labels_of, with_labels
 from ...projection import Projector
 from ...runtime import AnnoportError, Runtime
 from .layer import Layer
-
-_SYNTAX = ("upos", "head", "deprel")
 
 
 class Opinion(NamedTuple):
@@ -42,7 +40,9 @@ class Ground:
         curriculum: Curriculum,
         runtime: Runtime,
     ) -> "Ground":
-        beneath = set() if "upos" in layer.columns else layers_to_learn(corpus, projector, curriculum) & {*_SYNTAX}
+        beneath = (
+            set() if "upos" in layer.columns else layers_to_learn(corpus, projector, curriculum) & {*SYNTAX_LAYERS}
+        )
         certain, witness = separate_drafts(corpus, projector, beneath)
         disguise = settings.disguise(corpus.word_count, soft=bool(projector.sources))
         draft = first_draft(certain, vocabulary, witness, disguise, keep_beliefs=layer.name == "arguments")

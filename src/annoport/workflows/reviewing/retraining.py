@@ -9,7 +9,7 @@ import numpy as np
 
 from ...annotation import Model
 from ...corpus import Corpus
-from ...corpus.layers import ARGUMENTS, COLUMN_LAYERS, ENTITIES, certain, erase, given
+from ...corpus.layers import BUILT_IN_LAYERS, SYNTAX_LAYERS, certain, erase, given
 from ...formats.model_file import State
 from ...metrics import score_trees
 from ...projection import Source
@@ -28,7 +28,7 @@ def retrain(workspace: Workspace, runtime: Runtime) -> None:
     """Store a new model and new drafts in the workspace, with a report for its history."""
     # From the first drafts, so that a model never learns from its predecessor's guesses.
     corpus, stored = workspace.corrected(workspace.overlay.original)
-    layers = [layer for layer in ("upos", "head", "deprel") if given(corpus, layer).any()]
+    layers = [layer for layer in SYNTAX_LAYERS if given(corpus, layer).any()]
     if not layers:
         raise InputError(corpus.name, "has no tags or heads to learn from yet; annotate some sentences first")
     sure = group_sums(np.sum([certain(corpus, layer) for layer in layers], axis=0), corpus.sentence_offsets)
@@ -38,7 +38,7 @@ def retrain(workspace: Workspace, runtime: Runtime) -> None:
 
     earlier = Model.load(workspace.model_file) if workspace.model_file else None
     training = corpus
-    for layer in dict.fromkeys((*COLUMN_LAYERS, ENTITIES, ARGUMENTS, *(earlier.columns if earlier else ()))):
+    for layer in dict.fromkeys((*BUILT_IN_LAYERS, *(earlier.columns if earlier else ()))):
         training = erase(training, layer, held[corpus.sentence_of_word]) if held.any() else training
     sources = [Source(name, replace(text, target=training), links) for name, text, links in stored]
     # Without translations, an earlier model saw only the layers that were annotated by then.
