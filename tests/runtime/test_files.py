@@ -5,7 +5,7 @@ import stat
 
 import pytest
 
-from annoport.runtime import InputError, atomic_path, files, read_lines, refuse_to_overwrite, write_text
+from annoport.runtime import InputError, atomic_path, lines, read_lines, refuse_to_overwrite, write_text
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_missing_and_oversized_files_are_refused(tmp_path, monkeypatch):
         read_lines(tmp_path / "absent")
     with pytest.raises(InputError, match="cannot be read"):
         read_lines(tmp_path)
-    monkeypatch.setattr(files, "MAX_BYTES", 1000)
+    monkeypatch.setattr(lines, "MAX_BYTES", 1000)
     for name in ("a.txt", "a.txt.gz"):
         write_text(tmp_path / name, ["a" * 2000])
         with pytest.raises(InputError, match="split it"):

@@ -3,9 +3,6 @@
 Commands reach the library through `annoport.NAME` when they run, so that starting up imports nothing heavy.
 """
 
-import gc
-import os
-import sys
 from typing import Annotated
 
 import typer
@@ -20,6 +17,7 @@ from .induce import induce
 from .mt import mt
 from .project import project
 from .review import review
+from .running import run
 from .score import score
 from .search import search
 from .senses import senses
@@ -57,17 +55,4 @@ def annoport(
 
 
 def main() -> None:
-    # We shard work ourselves. Idle BLAS threads would only slow the start and ignore --threads.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Reading a text makes millions of objects and no cycles, so looking for those often is wasted.
-    gc.set_threshold(200_000)
-    try:
-        app(prog_name="annoport")
-    except Exception as error:
-        from ..runtime import AnnoportError
-
-        if isinstance(error, MemoryError):
-            sys.exit("error: out of memory; split the input into parts")
-        if isinstance(error, AnnoportError | OSError):
-            sys.exit(f"error: {error}")
-        raise
+    run(app)

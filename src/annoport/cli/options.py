@@ -13,6 +13,10 @@ Format = Annotated[
     Option(metavar="NAME", help="Input format: conllu, conll, iob2, txt or tsv. [default: by extension]"),
 ]
 OutputFormat = Annotated[str | None, Option(metavar="NAME", help="Output format. [default: by extension, else conllu]")]
+Columns = Annotated[str | None, Option(metavar="LIST", help="The columns of a table to read, one for each text.")]
+Lenient = Annotated[bool, Option("--lenient", help="Skip and count the sentences or rows that cannot be read.")]
+_CLUSTER = "A Dask scheduler's address, or local to start one on this computer."
+Cluster = Annotated[str | None, Option(metavar="ADDRESS", help=_CLUSTER)]
 Tokenized = Annotated[bool, Option("--tokenized", help="Plain text is already split into words by spaces.")]
 Quiet = Annotated[bool, Option("--quiet", "-q", help="Show no progress or notes.")]
 Json = Annotated[bool, Option("--json", help="Print the result as JSON.")]

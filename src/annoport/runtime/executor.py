@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from itertools import pairwise
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ from .arrays import Ints
 from .errors import AnnoportError
 from .progress import Progress
 
+Shared = TypeVar("Shared")
 Shard = TypeVar("Shard")
 Result = TypeVar("Result")
 
@@ -78,6 +80,24 @@ class Runtime:
         with self.stage(stage, len(shards)) as advance:
             threaded = self.threads > 1 and len(shards) > 1
             for result in self._on_threads(work, shards) if threaded else map(work, shards):
+                advance(1)
+                yield result
+
+    def spread(
+        self,
+        work: Callable[[Shared, Shard], Result],
+        shared: Shared,
+        shards: Iterable[Shard],
+        stage: str | None = None,
+        total: int = 0,
+    ) -> Iterator[Result]:
+        """Yield `work(shared, shard)` in order, like `map`, but for a stream of `total` shards (0 if unknown).
+
+        This is the work that a cluster may take, so `work` is a module's function and all values can be pickled.
+        """
+        with self.stage(stage, total) as advance:
+            task = partial(work, shared)
+            for result in self._on_threads(task, shards) if self.threads > 1 else map(task, shards):
                 advance(1)
                 yield result
 
