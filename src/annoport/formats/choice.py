@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..corpus import Corpus, Text
-from ..runtime import AnnoportError, InputError, PathLike, read_lines, write_text
+from ..runtime import AnnoportError, InputError, PathLike, Problems, read_lines, write_text
 from ..runtime.files import COMPRESSED_SUFFIXES, display_name
 from . import conllu, entities, plain
 
 
 class Format(NamedTuple):
-    parse: Callable[[list[str], str], Text | Corpus]
+    parse: Callable[[list[str], str, Problems | None], Text | Corpus]
     render: Callable[[Any], Iterator[str]]
     has_words: bool
 
@@ -51,9 +51,17 @@ def format_of(path: PathLike, format: str | None = None, default: str = "txt") -
     return extension if extension in FORMATS else default
 
 
-def read(path: PathLike, *, format: str | None = None, encoding: str = "utf-8") -> Text | Corpus:
+def read(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    column: str | int | None = None,
+    problems: Problems | None = None,
+) -> Text | Corpus:
     """Read a file: a `Text` if its format has no words, else a `Corpus`."""
-    return FORMATS[format_of(path, format)].parse(read_lines(path, encoding), display_name(path))
+    parse = FORMATS[format_of(path, format)].parse
+    return parse(*(read_lines(path, encoding), display_name(path), problems)[: parse.__code__.co_argcount])
 
 
 def render(content: Text | Corpus, format: str = "conllu") -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ..corpus import Corpus, Text
-from ..runtime import InputError
+from ..runtime import InputError, Problems
 from ..runtime.errors import excerpt
 from .tables import QUOTED, unquoted
 
@@ -14,7 +14,7 @@ _TAGGED_LINE = re.compile(r"[^\t]+\t(?:O|[BI]-\S+)")
 _PROSE = re.compile(r"(?!.*\d)(?:(?:\S+ ){3}.*|.*[.?!。？！।])")
 
 
-def parse_lines(lines: list[str], name: str) -> Text:
+def parse_lines(lines: list[str], name: str, problems: Problems | None = None) -> Text:
     for number, line in enumerate(lines[:_SAMPLE], 1):
         if line.startswith("1\t") and line.count("\t") == 9:
             raise InputError(name, "this is CoNLL-U, not plain text; name it .conllu or use --format conllu", number)
@@ -25,7 +25,7 @@ def parse_lines(lines: list[str], name: str) -> Text:
     return Text(lines, name=name)
 
 
-def parse_keyed(lines: list[str], name: str) -> Text:
+def parse_keyed(lines: list[str], name: str, problems: Problems | None = None) -> Text:
     segments, line_of_key = [], dict[str, int]()
     for number, line in enumerate(lines, 1):
         if not line.strip():

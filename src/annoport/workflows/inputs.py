@@ -8,12 +8,14 @@ from typing import Any, TypeAlias
 
 from .. import formats
 from ..corpus import Corpus, Links, Text
-from ..runtime import InputError, PathLike, Progress
+from ..runtime import InputError, PathLike, Problems, Progress
 from ..runtime.files import STANDARD_INPUT
 from ..segmentation import Rules, split_on_spaces, split_text
 
 TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
 """A file name, a list of segments, or something already read."""
+ColumnNames: TypeAlias = str | Sequence[str | int] | None
+"""Columns of tables by header or number, one for each text: a list, or one string with commas."""
 
 
 def listed(items: Any) -> Sequence[Any]:
@@ -36,27 +38,37 @@ class Reader:
     format: str | None = None
     encoding: str = "utf-8"
     tokenized: bool = False
+    columns: ColumnNames = None
+    lenient: bool = False
+    progress: Progress | None = None
 
-    def read(self, text: TextLike, name: str = "the text") -> Text | Corpus:
+    def read(self, text: TextLike, name: str = "the text", problems: Problems | None = None) -> Text | Corpus:
         """Read a file, or wrap a list of segments under `name`. No words are split."""
         if isinstance(text, Text | Corpus):
             return text
         if isinstance(text, str | os.PathLike):
-            return formats.read(text, format=self.format, encoding=self.encoding)
+            problems = problems or Problems(self.lenient)
+            return formats.read(text, format=self.format, encoding=self.encoding, problems=problems)
         segments = list(text)
         if not all(isinstance(segment, str) for segment in segments):
             raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
         return Text(segments, name=name)
 
-    def read_all(self, target: TextLike, sources: Sequence[TextLike]) -> tuple[Text | Corpus, list[Text | Corpus]]:
+    def read_all(
+        self, target: TextLike, sources: Sequence[TextLike] = (), problems: Problems | None = None
+    ) -> tuple[Text | Corpus, list[Text | Corpus]]:
         """Beside standard input, which has no extension, a format is meant for that alone."""
         names = {"the target": target} | {f"source {number}": source for number, source in enumerate(sources, 1)}
         piped = [name for name, text in names.items() if isinstance(text, str) and text == STANDARD_INPUT]
         first, *rest = (
-            (replace(self, format=None) if piped and name not in piped else self).read(text, name)
+            (replace(self, format=None) if piped and name not in piped else self).read(text, name, problems)
             for name, text in names.items()
         )
         return first, rest
+
+    def for_other_files(self) -> "Reader":
+        """For files that options name, to which the main texts' format and columns do not apply."""
+        return replace(self, format=None, columns=None)
 
     def annotated(self, corpus: PathLike | Corpus) -> Corpus:
         """Read what must have words, and at least one sentence."""
