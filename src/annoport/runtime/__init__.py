@@ -1,7 +1,7 @@
 """Errors, sharded execution, progress and safe file access."""
 
 from .errors import AnnoportError, InputError
-from .executor import Runtime, shard_ranges
+from .executor import Cluster, Runtime, shard_ranges
 from .files import PathLike, atomic_path, refuse_to_overwrite, write_text
 from .lines import read_lines
 from .problems import Problems
@@ -9,6 +9,7 @@ from .progress import Progress
 
 __all__ = [
     "AnnoportError",
+    "Cluster",
     "InputError",
     "PathLike",
     "Problems",
