@@ -1,8 +1,9 @@
 """Training a model, layer by layer, on whatever evidence there is."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from ..corpus.layers import (
 from ..corpus.witness import Witness
 from ..learning.weights import Prior
 from ..runtime import Runtime
+from ..workspace.stages import NOT_KEPT, Stages
 from . import settings
 from .arguments import Arguments
 from .draft import Draft
@@ -51,6 +53,7 @@ class Curriculum:
     without: Collection[str] = ()  # Features of arguments and of number to leave out.
     usual_numbers: Sequence[Corpus] = ()
     encoder: EncoderUse | None = None
+    stages: Stages = NOT_KEPT  # Where each component is kept once it is learned.
 
 
 class _WithDrafts(Witness):
@@ -107,9 +110,12 @@ def train_layers(
         return _train_with_encoder(draft, layers, curriculum.encoder, replace(curriculum, encoder=None), runtime)
     components: list[Component] = []
     tags: Sequence[str] = WORD_CLASS_TAGS
+    stages = curriculum.stages
     if "upos" in layers:
         gold = given(draft.corpus, "upos").mean() > 0.5 and len(layers) > 1
-        tagger, draft = Tagger.train(draft, curriculum.word_tags, runtime, with_mistakes=gold)
+        train_tagger = partial(Tagger.train, draft, curriculum.word_tags, runtime, with_mistakes=gold)
+        # The mistakes come from other taggers, which are not kept.
+        tagger, draft = train_tagger() if gold else _applied("tagger", Tagger, train_tagger, draft, stages, runtime)
         components.append(tagger)
         tags = tagger.classifier.labels
     if INDUCED in draft.items.atoms:
@@ -117,7 +123,7 @@ def train_layers(
         components.append(fine_tagger)
         tags, layers = fine_tagger.classifier.labels, set(layers) - {"xpos"}
     if "head" in layers:
-        parser, draft = Parser.train(draft, tags, runtime)
+        parser, draft = _applied("parser", Parser, partial(Parser.train, draft, tags, runtime), draft, stages, runtime)
         components.append(parser)
 
     def add(component: Component | None) -> Draft:
@@ -128,20 +134,38 @@ def train_layers(
 
     if ARGUMENTS in layers:
         how = curriculum.relations, curriculum.without, curriculum.argument_prior
-        draft = replace(add(Arguments.train(draft, *how, runtime)), beliefs=None)
+        arguments = _learned("arguments", Arguments, stages, draft, *how, runtime)
+        draft = replace(add(arguments), beliefs=None)
     if features := sorted(layer for layer in layers if layer.startswith(FEATURE)):
         own_templates = {}
         if NUMBER in features and "relation" in draft.items.atoms:
             clues, draft = NumberClues.train(draft, curriculum.usual_numbers)
             components.append(clues)
             own_templates[NUMBER] = number_templates(curriculum.without)
-        draft = add(Morphology.train(draft, features, own_templates, runtime))
+        draft = add(_learned("features", Morphology, stages, draft, features, own_templates, runtime))
     labelled = [layer for layer in dict.fromkeys(("xpos", ENTITIES, *curriculum.labels)) if layer in layers]
-    for labeller in list(runtime.map(partial(Labeller.train, draft, runtime=runtime), labelled)):
+    jobs = [partial(_learned, f"{layer} labels", Labeller, stages, draft, layer, runtime) for layer in labelled]
+    for labeller in runtime.together(*jobs):
         draft = add(labeller)
     if "lemma" in layers:
         draft = add(Lemmatizer.train(draft))
     return components, draft
+
+
+def _learned(name: str, kind: Any, stages: Stages, *arguments: object) -> Any:
+    """`kind.train(*arguments)`, unless an unfinished run has kept that component."""
+    return stages.run(name, partial(kind.train, *arguments), kind.state, kind.from_state)
+
+
+def _applied(
+    name: str, kind: Any, train: Callable[[], tuple[Any, Draft]], draft: Draft, stages: Stages, runtime: Runtime
+) -> tuple[Any, Draft]:
+    """The same for a component whose training also annotates the draft."""
+    if (component := stages.recall(name, kind.from_state)) is not None:
+        return component, component.apply(draft, runtime)
+    component, draft = train()
+    stages.keep(name, component.state)
+    return component, draft
 
 
 def _train_with_encoder(
@@ -151,7 +175,8 @@ def _train_with_encoder(
     use.encoder.check(runtime)
     usual, taught = train_layers(draft, set(layers).intersection(ENCODED_LAYERS), curriculum, runtime)
     learned = {column for component in usual for column in component.columns}
-    components = [EncoderVoter.train(draft, taught.corpus, learned, use, runtime), *usual] if usual else []
+    lesson = draft, taught.corpus, learned, use, runtime
+    components = [_learned("encoder", EncoderVoter, curriculum.stages, *lesson), *usual] if usual else []
     for component in components:
         draft = component.apply(draft, runtime)
     later, draft = train_layers(draft, set(layers).difference(ENCODED_LAYERS), curriculum, runtime)

@@ -1,7 +1,8 @@
 """The work that `transfer`, `project` and `bootstrap` share: linking annotated sources, and learning from them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,21 +13,21 @@ from ..alignment.linksets import merged
 from ..annotation import Model, Tokenizer, Vocabulary, train_components
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..corpus.column import fold
-from ..corpus.layers import given
-from ..corpus.universal import UPOS_TAGS, foreign_labels
+from ..corpus.universal import UPOS_TAGS
 from ..formats import pharaoh
+from ..formats.model_file import State
 from ..projection import Projector, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
 from ..workspace import corrected_links
+from ..workspace.stages import NOT_KEPT, Stages
 from .align import read_guidance
 from .assignment import Assignment
 from .inputs import TextLike
 from .relearning import Learned
-from .sources import COLUMNS, english_model, is_english, source_names, split_source
+from .sources import annotated_source, source_names, split_source
 
 Sources: TypeAlias = PathLike | Text | Corpus | Sequence[TextLike]
 _SUREST_LINK = 0.999
-_COMPLETE = 0.95
 
 
 class Lesson(NamedTuple):
@@ -40,9 +41,12 @@ class Job:
     assignment: Assignment
     sources: Sequence[Source]
     links_given: bool
+    stages: Stages
 
     @classmethod
-    def prepare(cls, assignment: Assignment, runtime: Runtime, links: Sequence[PathLike | Links] = ()) -> "Job":
+    def prepare(
+        cls, assignment: Assignment, runtime: Runtime, links: Sequence[PathLike | Links] = (), stages: Stages = NOT_KEPT
+    ) -> "Job":
         """Annotate the sources and align them, unless their `links` are given."""
         texts, reader, knowledge = assignment.texts, assignment.reader, assignment.knowledge
         if len(links) not in (0, len(texts)):
@@ -54,7 +58,7 @@ class Job:
             check_links_fit(found, parallel, "the links" if isinstance(item, Links) else item)
         guidance = read_guidance(
             texts,
-            replace(reader, format=None),
+            reader.for_other_files(),
             word_lists=knowledge.word_lists,
             known_links=knowledge.known_links,
             extra=knowledge.extra,
@@ -64,32 +68,47 @@ class Job:
 
         names, columns = source_names([text.source for text in texts]), assignment.columns
         texts = [parallel.without_spare_source() for parallel in texts]
-        texts = [replace(parallel, source=_annotated(parallel.source, columns, runtime)) for parallel in texts]
+        texts = [
+            replace(parallel, source=annotated_source(parallel.source, name, columns, runtime, stages))
+            for name, parallel in zip(names, texts, strict=True)
+        ]
         tags = set(assignment.allowed_labels).intersection(UPOS_TAGS) if texts and "upos" in columns else set()
         if tags and not any(tags.intersection(one.source.upos.values()) for one in texts):
             raise AnnoportError("no source has any of the tags that --labels lists; list more, or none")
         use = assignment.curriculum.encoder
-        found_links = given_links or link_posteriors(texts, runtime, guidance, use.encoder if use else None)
+        stages = stages.given(texts, guidance, use, runtime.seed)
+        align = partial(link_posteriors, texts, runtime, guidance, use.encoder if use else None)
+        found_links = given_links or _links_stage("word links", align, texts, stages)
         linked = [Source(*parts) for parts in zip(names, texts, found_links, strict=True)]
         linked = linked if links else [_vouched(source, help_) for source, help_ in zip(linked, guidance, strict=True)]
         linked = [replace(source, links=corrected_links(source, assignment.folder)) for source in linked]
-        return cls(assignment, linked, bool(links))
+        return cls(assignment, linked, bool(links), stages.given([source.links for source in linked]))
 
     def learn(self, runtime: Runtime, induced_tags: int | None = None) -> Learned:
         """What the target gives is kept, even if it is a draft."""
         if (target := self.assignment.target).is_draft:
             advice = "To predict them again, give the plain text as the target and this file as --gold."
             runtime.progress.note(f"{target.corpus.name} is a draft, and its values are kept. {advice}")
-        return self.learn_from(self.lesson(runtime, induced_tags), runtime, keep_drafts=target.is_draft)
+        asked = self.assignment
+        stages = self.stages.given(
+            *(target.corpus, target.gold, target.raw, induced_tags),
+            *(asked.columns, asked.curriculum, asked.allowed_labels, asked.rules),
+        )
+        job = replace(
+            self, assignment=replace(asked, curriculum=replace(asked.curriculum, stages=stages)), stages=stages
+        )
+        return job.learn_from(job.lesson(runtime, induced_tags), runtime, keep_drafts=target.is_draft)
 
     def lesson(self, runtime: Runtime, induced_tags: int | None = None) -> Lesson:
         asked = self.assignment
         training = Corpus.concatenate([asked.target.corpus, *asked.target.gold])
-        vocabulary = Vocabulary.train(training, asked.target.raw, runtime, induced_tags)
+        learn_words = partial(Vocabulary.train, training, asked.target.raw, runtime, induced_tags)
+        vocabulary = self.stages.run("word classes", learn_words, Vocabulary.state, Vocabulary.from_state)
         sources = [replace(source, text=replace(source.text, target=training)) for source in self.sources]
         if sources and not self.links_given:
-            descriptions = vocabulary.descriptions(training)
-            sources = [realigned(source, descriptions, runtime) if source.has("head") else source for source in sources]
+            realign = partial(_realigned_links, sources, vocabulary, runtime)
+            links = _links_stage("links by trees", realign, [source.text for source in sources], self.stages)
+            sources = [replace(source, links=own) for source, own in zip(sources, links, strict=True)]
         return Lesson(training, vocabulary, Projector(sources, asked.columns, asked.allowed_labels, asked.rules))
 
     def learn_from(self, lesson: Lesson, runtime: Runtime, *, keep_drafts: bool = False) -> Learned:
@@ -104,17 +123,21 @@ class Job:
         return Learned(model, corpus, projector)
 
 
-def _annotated(source: Corpus, columns: Sequence[str], runtime: Runtime) -> Corpus:
-    """An English source gets what it lacks of the columns, and a tree, which improves its links."""
-    coverage = {column: given(source, column).mean() for column in COLUMNS if column in ("upos", "head", *columns)}
-    if foreign := foreign_labels(source):
-        listing = ", ".join(foreign[:8])
-        runtime.progress.note(f"{source.name} has labels that are not UD's ({listing}); expect worse results")
-    elif min(coverage.values()) < _COMPLETE and is_english(source):
-        return english_model().apply(source, runtime)
-    if sparse := [f"{column} for {share:.0%}" for column, share in coverage.items() if 0 < share < 0.5]:
-        runtime.progress.note(f"{source.name} has {', '.join(sparse)} of its words; `annotate` can fill the gaps")
-    return source
+def _links_stage(
+    name: str, align: Callable[[], Sequence[Links]], texts: Sequence[ParallelText], stages: Stages
+) -> Sequence[Links]:
+    def restore(states: list[State]) -> Sequence[Links]:
+        found = [Links(**state) for state in states]
+        for links, text in zip(found, texts, strict=True):
+            check_links_fit(links, text, name)
+        return found
+
+    return stages.run(name, align, lambda found: list(map(vars, found)), restore)
+
+
+def _realigned_links(sources: Sequence[Source], vocabulary: Vocabulary, runtime: Runtime) -> list[Links]:
+    descriptions = vocabulary.descriptions(sources[0].text.target)
+    return [(realigned(source, descriptions, runtime) if source.has("head") else source).links for source in sources]
 
 
 def _vouched(source: Source, guidance: Guidance) -> Source:

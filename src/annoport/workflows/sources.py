@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
+from dataclasses import replace
+from functools import cache, partial
 
 import regex
 
@@ -12,7 +12,12 @@ from ..annotation.model import ENGLISH
 from ..annotation.vocabulary import spelling
 from ..corpus import Corpus, Text
 from ..corpus.layers import ARGUMENTS, ENTITIES, given
-from ..runtime import AnnoportError, InputError
+from ..corpus.text import short_name
+from ..corpus.universal import foreign_labels
+from ..formats.model_file import State
+from ..runtime import AnnoportError, InputError, Runtime
+from ..workspace.snapshot import corpus_from_state, corpus_state
+from ..workspace.stages import Stages
 from .inputs import Reader
 
 # The layers that users name, with the columns that each needs, in the order in which they are made.
@@ -28,6 +33,7 @@ LAYERS = {
 COLUMNS = ("upos", "head", "deprel", "feats", ENTITIES, "lemma")
 _BUILT_ON = {"deprel": "head", "feats": "upos", "lemma": "upos"}
 _RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples", "parser", "consensus", "encoder")
+_COMPLETE = 0.95
 _SAMPLE_WORDS = 3000
 _COMMON_WORDS = 100
 
@@ -41,7 +47,7 @@ def source_names(sources: Sequence[Text | Corpus]) -> list[str]:
     """Short distinct names that are safe in MISC: `en` for `bibles/en.tsv.xz`."""
     names: list[str] = []
     for number, source in enumerate(sources, 1):
-        name = re.sub(r"[^\w-]+", "_", Path(source.name).name.partition(".")[0]) or "source"
+        name = re.sub(r"[^\w-]+", "_", short_name(source.name)) or "source"
         while name in names or name in _RESERVED_NAMES or name == "_":
             name += str(number)
         names.append(name)
@@ -51,6 +57,24 @@ def source_names(sources: Sequence[Text | Corpus]) -> list[str]:
 def split_source(source: Text | Corpus, reader: Reader) -> Corpus:
     """Raw English is split as the built-in model expects."""
     return reader.words(source, english_model().tokenizer if isinstance(source, Text) and is_english(source) else None)
+
+
+def annotated_source(source: Corpus, name: str, columns: Sequence[str], runtime: Runtime, stages: Stages) -> Corpus:
+    """An English source gets what it lacks of the columns, and a tree, which improves its links."""
+
+    def restore(state: State) -> Corpus:
+        return replace(corpus_from_state(state, source.name), texts=source.texts)
+
+    coverage = {column: given(source, column).mean() for column in COLUMNS if column in ("upos", "head", *columns)}
+    if foreign := foreign_labels(source):
+        listing = ", ".join(foreign[:8])
+        runtime.progress.note(f"{source.name} has labels that are not UD's ({listing}); expect worse results")
+    elif min(coverage.values()) < _COMPLETE and is_english(source):
+        annotate = partial(english_model().apply, source, runtime)
+        return stages.given(source).run(f"annotation of {name}", annotate, corpus_state, restore)
+    if sparse := [f"{column} for {share:.0%}" for column, share in coverage.items() if 0 < share < 0.5]:
+        runtime.progress.note(f"{source.name} has {', '.join(sparse)} of its words; `annotate` can fill the gaps")
+    return source
 
 
 def columns_of(source: Text | Corpus, among: Sequence[str] = COLUMNS) -> list[str]:

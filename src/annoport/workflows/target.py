@@ -1,7 +1,7 @@
 """The target text, split into words and joined with what the linguist knows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Target:
         *,
         overwrite: bool,
     ) -> "Target":
-        reader = replace(reader, format=None)
+        reader = reader.for_other_files()
         gold = [reader.annotated(part) for part in knowledge.gold]
         for part in gold:
             check_lengths(part)

@@ -11,6 +11,7 @@ from ..projection import Source
 from ..runtime import AnnoportError, PathLike, Progress, Runtime
 from ..translation.engines import Engine, open_engine
 from ..workspace import Folder
+from ..workspace.stages import Stages
 from .assignment import Assignment
 from .finishing import finished
 from .inputs import Reader, TextLike, listed
@@ -93,10 +94,12 @@ def transfer(
     if engine:
         machine = MachineSource.translate(assignment.target.corpus, engine, cache, runtime)
         assignment = assignment.with_source(machine.english, machine.guiding(knowledge, len(sources)))
-    job = Job.prepare(assignment, runtime)
+    stages = Stages.within(output, runtime.progress)
+    job = Job.prepare(assignment, runtime, stages=stages)
     model, corpus, projector = job.learn(runtime, induced_tags)
     corpus = finished(corpus)
     report = render_report(corpus, job, projector)
     if output is not None:
         Folder(output).write(corpus, projector.sources, model.save, report, runtime)
+        stages.clear()
     return Transfer(corpus, model, projector.sources, report)
