@@ -15,7 +15,7 @@ def commented(*comments):
 
 def pairs(source, target):
     pairing = pair_segments(source, target)
-    return list(zip(pairing.source_segments.tolist(), pairing.target_segments.tolist(), strict=True)), pairing.paired_by
+    return list(map(tuple, pairing.groups[:, ::2].tolist())), pairing.paired_by
 
 
 def test_common_keys_pair_in_the_order_of_the_target():

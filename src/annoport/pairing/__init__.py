@@ -1,5 +1,6 @@
 """Matching the segments of a text with those of its translation."""
 
-from .segments import Pairing, pair, pair_segments
+from .merging import Pairing, merged_target, parallel_text
+from .segments import pair, pair_all, pair_segments, unequal_counts
 
-__all__ = ["Pairing", "pair", "pair_segments"]
+__all__ = ["Pairing", "merged_target", "pair", "pair_all", "pair_segments", "parallel_text", "unequal_counts"]

@@ -1,59 +1,51 @@
 """Pairing segments by key or by position."""
 
-import unicodedata
 from collections.abc import Sequence
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus import Corpus, ParallelText, Text
 from ..runtime import AnnoportError
-from ..runtime.arrays import Ints
 from ..runtime.errors import excerpt
+from .keys import key_groups
+from .merging import Pairing, groups_of, merged_target, parallel_text
 
-
-class Pairing(NamedTuple):
-    source_segments: Ints
-    target_segments: Ints
-    paired_by: str
+_UNALIGNED = "if they are not aligned, run `annoport pair` on them, or give `transfer` the option --unaligned"
 
 
 def pair(source: Corpus, target: Corpus) -> ParallelText:
-    return ParallelText(source, target, *pair_segments(source, target))
+    """Verses that one text gives as a range become one segment in the other too."""
+    return pair_all([source], target)[0]
+
+
+def pair_all(sources: Sequence[Corpus], target: Corpus) -> list[ParallelText]:
+    """Each source beside one and the same target."""
+    target, pairings = merged_target(target, [pair_segments(source, target) for source in sources])
+    return [parallel_text(source, target, pairing) for source, pairing in zip(sources, pairings, strict=True)]
 
 
 def pair_segments(source: Text | Corpus, target: Text | Corpus) -> Pairing:
-    """Pair by the keys that match most, if any do, else by position. Pairs come in the target's order."""
-    best: list[tuple[int, int]] = []
+    """Pair by the keys that match most, if any do, else by position."""
     source_keys, target_keys = _key_lists(source), _key_lists(target)
-    for ours, theirs in product(source_keys, target_keys):
-        if not (_is_running(ours) and _is_running(theirs)):
-            best = max(best, _common_keys(ours, theirs), key=len)
-    if best:
-        matched = np.array(best)
-        return Pairing(matched[:, 0], matched[:, 1], "key")
+    named = (keys for keys in product(source_keys, target_keys) if not all(map(_is_running, keys)))
+    if len(best := max((key_groups(*keys) for keys in named), key=len, default=np.zeros(0))):
+        return Pairing(best, "key")
 
     # Blank lines at the end of a file count only where the other text has words opposite them.
     sizes, filled = zip(_sizes(source), _sizes(target), strict=True)
-    if max(filled) > min(sizes):
-        advice = "make the counts equal, or give both texts keys in .tsv files"
-        if source_keys and target_keys and not _is_running(source_keys[0]):
-            examples = f"{excerpt(source_keys[0][0])} and {excerpt(target_keys[0][0])}"
-            advice = f"they have no key in common (their first are {examples}), so write the keys alike"
-        raise AnnoportError(f"{source.name} has {filled[0]} segments but {target.name} has {filled[1]}; {advice}")
-    return Pairing(np.arange(max(filled)), np.arange(max(filled)), "position")
+    if max(filled) <= min(sizes):
+        return Pairing(groups_of(np.arange(max(filled)), np.arange(max(filled))), "position")
+    if source_keys and target_keys and not _is_running(source_keys[0]):
+        examples = f"{excerpt(source_keys[0][0])} and {excerpt(target_keys[0][0])}"
+        advice = f"they have no key in common (their first are {examples}), so write the keys alike or, {_UNALIGNED}"
+        raise unequal_counts(source.name, filled[0], target.name, filled[1], advice)
+    raise unequal_counts(source.name, filled[0], target.name, filled[1])
 
 
-def _common_keys(ours: Sequence[str], theirs: Sequence[str]) -> list[tuple[int, int]]:
-    """Letter case and spacing are ignored, unless they alone tell two keys of one text apart."""
-    loose = [
-        [unicodedata.normalize("NFC", " ".join(key.casefold().split())) for key in keys] for keys in (ours, theirs)
-    ]
-    if all(len(set(keys)) == len(keys) for keys in loose):
-        ours, theirs = loose
-    index = {key: position for position, key in enumerate(ours)}
-    return [(index[key], position) for position, key in enumerate(theirs) if key in index]
+def unequal_counts(source: str, source_count: int, target: str, target_count: int, advice: str = "") -> AnnoportError:
+    advice = advice or f"make the counts equal or, {_UNALIGNED}"
+    return AnnoportError(f"{source} has {source_count} segments but {target} has {target_count}; {advice}")
 
 
 def _key_lists(text: Text | Corpus) -> list[Sequence[str]]:

@@ -8,7 +8,7 @@ from ..annotation.encoded import EncoderUse
 from ..corpus import Corpus, ParallelText, Text
 from ..corpus.layers import BUILT_IN_LAYERS, COLUMN_LAYERS, ENTITIES, given
 from ..learning.weights import Prior
-from ..pairing import pair_segments
+from ..pairing import merged_target, pair, pair_segments, parallel_text
 from ..projection import Rules
 from ..runtime import PathLike, Runtime
 from ..workspace import with_corrections
@@ -62,7 +62,8 @@ class Assignment:
 
         word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
         prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
-        corpus = with_corrections(prepared.corpus, folder, runtime.progress)
+        corpus, pairings = merged_target(prepared.corpus, pairings)
+        corpus = with_corrections(corpus, folder, runtime.progress)
         curriculum = Curriculum(
             labels=[column for column in columns if column not in BUILT_IN_LAYERS],
             word_tags=word_tags,
@@ -74,7 +75,7 @@ class Assignment:
             encoder=encoder,
         )
         texts = [
-            ParallelText(split_source(content, reader), corpus, *pairing)
+            parallel_text(split_source(content, reader), corpus, pairing)
             for content, pairing in zip(contents, pairings, strict=True)
         ]
         rules = Rules(settings.relations, settings.consensus, settings.number_by_rule)
@@ -83,8 +84,7 @@ class Assignment:
         )
 
     def with_source(self, source: Text | Corpus, knowledge: Knowledge) -> "Assignment":
-        corpus = self.target.corpus
-        text = ParallelText(split_source(source, self.reader), corpus, *pair_segments(source, corpus))
+        text = pair(split_source(source, self.reader), self.target.corpus)
         return replace(self, texts=[*self.texts, text], knowledge=knowledge)
 
 
