@@ -1,63 +1,109 @@
 """CoNLL-U. A valid file is written back byte for byte."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Frame, Multiword
-from ..runtime import InputError, shard_ranges
+from ..runtime import InputError, Problems, shard_ranges
 from ..runtime.arrays import Ints, offsets_of
 from ..runtime.errors import excerpt
+from .blocks import blocks_of, with_emptied_segments
 from .segments import with_recorded_segments
 
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
 _EMPTY_NODE = re.compile(r"(0|[1-9][0-9]{0,8})\.[1-9][0-9]*")
 _HEAD = re.compile(r"0|[1-9][0-9]{0,8}")
+_LEADING_ID = re.compile(r"\s*([0-9]{1,9})\s")
+_STAND_IN = "1" + "\t_" * 9  # Holds the place of a bad sentence until the segments are known.
+_NO_WORDS = "this sentence has no words; add them or remove it"
 _BLOCK_WORDS = 50_000
 
 
-def parse(lines: list[str], name: str) -> Corpus:
+def parse(lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1) -> Corpus:
+    """`first_line` is the number of `lines[0]` in its file. A sentence that is skipped leaves an empty segment."""
+    problems = problems or Problems()
     rows: list[str] = []
-    row_lines: list[int] = []
     frames: list[Frame] = []
     lengths: list[int] = []
-    comments: list[str] = []
+    skipped: set[int] = set()
+    waiting = Frame()  # Comments that a blank line parts from their sentence.
+    for start, block in blocks_of(lines, first_line):
+        try:
+            words, frame = _read_sentence(block, start, waiting, name)
+        except InputError as error:
+            problems.report(error)
+            if lengths and block[0].startswith(f"{lengths[-1] + 1}\t"):  # A blank line cut the last sentence in two.
+                skipped.add(len(frames) - 1)
+            else:
+                for frame in _frames_in_bad_block([*waiting.comments, *block], start):
+                    skipped.add(len(frames))
+                    rows.append(_STAND_IN)
+                    frames.append(frame)
+                    lengths.append(1)
+            waiting = Frame()
+            continue
+        if words:
+            rows += words
+            frames.append(frame)
+            lengths.append(len(words))
+        waiting = Frame() if words else frame
+    if waiting.comments:
+        problems.report(InputError(name, _NO_WORDS, waiting.line))
+    columns, offsets = _read_columns(rows), offsets_of(lengths)
+    given_heads = columns["head"]
+    columns["head"] = given_heads.per_word(_head_number, np.int32)
+    corpus = Corpus.of_forms(columns.pop("form"), offsets, **columns, frames=frames, name=name)
+    for word, problem in _faulty_cells(corpus, given_heads):
+        sentence = int(corpus.sentence_of_word[word])
+        skipped.add(sentence)
+        line = lines.index(rows[word], (frames[sentence].line or first_line) - first_line) + first_line
+        problems.report(InputError(name, problem, line))
+    return with_emptied_segments(with_recorded_segments(corpus), skipped)
+
+
+def _read_sentence(block: Sequence[str], start: int, before: Frame, name: str) -> tuple[list[str], Frame]:
+    """The rows of the words, and all else."""
+    rows: list[str] = []
+    comments = list(before.comments)
     multiwords: list[Multiword] = []
     empty_nodes: list[tuple[int, str]] = []
-    words = start = 0
-    for number, line in enumerate([*lines, ""], 1):
-        if line.startswith(f"{words + 1}\t") and line.count("\t") == 9:
-            words += 1
+    for number, line in enumerate(block, start):
+        if line.startswith(f"{len(rows) + 1}\t") and line.count("\t") == 9:
             rows.append(line)
-            row_lines.append(number)
-        elif not line.strip():
-            if multiwords and multiwords[-1].last > words:
-                problem = f"the token {excerpt(multiwords[-1].form)} covers words past the sentence's end; mend its ID"
-                raise InputError(name, problem, start)
-            if words:
-                frames.append(Frame(tuple(comments), tuple(multiwords), tuple(empty_nodes), start))
-                lengths.append(words)
-                comments, multiwords, empty_nodes, words, start = [], [], [], 0, 0
-            elif empty_nodes or (comments and number > len(lines)):
-                raise InputError(name, "this sentence has no words; add them or remove it", start)
-            continue
         elif line[0] == "#":
-            if words or multiwords or empty_nodes:
+            if rows or multiwords or empty_nodes:
                 raise InputError(name, "a comment inside a sentence; move it up, or put a blank line before it", number)
             comments.append(line)
         else:
             try:
-                _read_other_row(line, words, multiwords, empty_nodes)
-            except ValueError as problem:
-                raise InputError(name, str(problem), number) from None
-        start = start or number
-    columns = _read_columns(rows, row_lines, name)
-    offsets = offsets_of(lengths)
-    columns["head"] = _read_heads(columns["head"], np.repeat(np.diff(offsets), np.diff(offsets)), row_lines, name)
-    return with_recorded_segments(Corpus.of_forms(columns.pop("form"), offsets, **columns, frames=frames, name=name))
+                _read_other_row(line, len(rows), multiwords, empty_nodes)
+            except ValueError as error:
+                raise InputError(name, str(error), number) from None
+    start = before.line or start
+    if multiwords and multiwords[-1].last > len(rows):
+        problem = f"the token {excerpt(multiwords[-1].form)} covers words past the sentence's end; mend its ID"
+        raise InputError(name, problem, start)
+    if empty_nodes and not rows:
+        raise InputError(name, _NO_WORDS, start)
+    return rows, Frame(tuple(comments), tuple(multiwords), tuple(empty_nodes), start)
+
+
+def _frames_in_bad_block(block: list[str], start: int) -> list[Frame]:
+    """The comments of each sentence that the lines were meant to be. If a blank line is missing there are several."""
+    frames, comments, last_id = list[Frame](), list[str](), 0
+    for line in block:
+        if line.startswith("#"):
+            comments.append(line)
+        elif match := _LEADING_ID.match(line):
+            id_ = int(match[1])
+            if not frames or (id_ == 1 and (comments or last_id > 1)):
+                frames.append(Frame(tuple(comments), line=start))
+            comments, last_id = [], id_
+    return frames or [Frame(tuple(comments), line=start)] * any("\t" in line or line[0] == "#" for line in block)
 
 
 def _read_other_row(line: str, words: int, multiwords: list[Multiword], empty_nodes: list[tuple[int, str]]) -> None:
@@ -79,31 +125,31 @@ def _read_other_row(line: str, words: int, multiwords: list[Multiword], empty_no
         raise ValueError(f"expected the ID {words + 1} but found {found}; number the words 1, 2, 3, …")
 
 
-def _read_columns(rows: list[str], row_lines: list[int], name: str) -> dict[str, Any]:
+def _read_columns(rows: list[str]) -> dict[str, Any]:
     blocks: dict[str, list[Column]] = {field: [] for field in _FIELDS[1:]}
     for start in range(0, len(rows), _BLOCK_WORDS):
         cells = "\t".join(rows[start : start + _BLOCK_WORDS]).split("\t")
         for position, field in enumerate(_FIELDS[1:], 1):
             blocks[field].append(Column.encode(cells[position :: len(_FIELDS)]))
     # Editors leave stray spaces around cells; none of the columns can begin or end with one.
-    columns = {field: Column.concatenate(parts).map(lambda cell: cell.strip(" ")) for field, parts in blocks.items()}
-    for field, column in columns.items():
-        if "" in column.table:
-            line = row_lines[int(column.isin("").argmax())]
-            raise InputError(name, f"{field.upper()} is empty; write _ where there is no value", line)
-    return columns
+    return {field: Column.concatenate(parts).map(lambda cell: cell.strip(" ")) for field, parts in blocks.items()}
 
 
-def _read_heads(column: Column, sentence_lengths: Ints, row_lines: list[int], name: str) -> Ints:
-    malformed = np.iinfo(np.int32).max
-    heads = column.per_word(
-        lambda h: NO_HEAD if h == UNKNOWN else int(h) if _HEAD.fullmatch(h) else malformed, np.int32
-    )
-    if (wrong := np.flatnonzero(heads > sentence_lengths)).size:
-        word = wrong[0]
-        problem = f"HEAD is {excerpt(column[word])}; it must be _ or a number from 0 to {sentence_lengths[word]}"
-        raise InputError(name, problem, row_lines[word])
-    return heads
+def _head_number(head: str) -> int:
+    """A malformed head is past the end of any sentence."""
+    return NO_HEAD if head == UNKNOWN else int(head) if _HEAD.fullmatch(head) else np.iinfo(np.int32).max
+
+
+def _faulty_cells(corpus: Corpus, given_heads: Column) -> Iterator[tuple[int, str]]:
+    for field in _FIELDS[1:]:
+        column = given_heads if field == "head" else getattr(corpus, field)
+        for word in np.flatnonzero(column.isin("")).tolist() if "" in column.table else ():
+            yield word, f"{field.upper()} is empty; write _ where there is no value"
+    lengths = np.diff(corpus.sentence_offsets)
+    lengths = np.repeat(lengths, lengths)
+    for word in np.flatnonzero(corpus.head > lengths).tolist():
+        if head := given_heads[word]:
+            yield word, f"HEAD is {excerpt(head)}; it must be _ or a number from 0 to {lengths[word]}"
 
 
 def render(corpus: Corpus) -> Iterator[str]:

@@ -1,14 +1,14 @@
 """Entity files: `.conll` (word, tab, tag) and Universal NER's `.iob2` (ID, word, tag, two notes)."""
 
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
 
 from ..corpus import UNKNOWN, Column, Corpus, Frame
 from ..corpus.layers import ENTITIES, confidence_mark
-from ..runtime import InputError
+from ..runtime import InputError, Problems
 from ..runtime.arrays import offsets_of
 from ..runtime.errors import excerpt
+from .blocks import blocks_of, with_emptied_segments
 from .segments import with_recorded_segments
 
 _TAG = re.compile(r"O|_|[BI]-[^\s|]+")
@@ -17,21 +17,22 @@ _NOTES = ("NERNote", "NERAnnotator")
 _DRAFT = "annoport:"  # As the annotator, before a confidence.
 
 
-def parse_conll(lines: list[str], name: str) -> Corpus:
-    return _parse(lines, name, numbered=False)
+def parse_conll(lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1) -> Corpus:
+    return _parse(lines, name, problems or Problems(), first_line, numbered=False)
 
 
-def parse_iob2(lines: list[str], name: str) -> Corpus:
-    return _parse(lines, name, numbered=True)
+def parse_iob2(lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1) -> Corpus:
+    return _parse(lines, name, problems or Problems(), first_line, numbered=True)
 
 
-def _parse(lines: list[str], name: str, numbered: bool) -> Corpus:
+def _parse(lines: Sequence[str], name: str, problems: Problems, first_line: int, numbered: bool) -> Corpus:
     rows: list[list[str]] = []
-    frames, lengths = [], []
+    frames: list[Frame] = []
+    lengths, skipped = [], set()
     comments: list[str] = []
-    for filled, block in groupby(enumerate(lines, 1), lambda entry: bool(entry[1].strip())):
-        entries, before = list(block), len(rows)
-        for number, line in entries if filled else ():
+    for start, block in blocks_of(lines, first_line):
+        before = len(rows)
+        for number, line in enumerate(block, start):
             if numbered and line.startswith("#"):
                 comments.append(line)
                 continue
@@ -40,9 +41,11 @@ def _parse(lines: list[str], name: str, numbered: bool) -> Corpus:
             try:
                 rows.append(_cells(line, len(rows) - before + 1 if numbered else None))
             except ValueError as problem:
-                raise InputError(name, str(problem), number) from None
+                problems.report(InputError(name, str(problem), number))
+                rows.append([UNKNOWN] * 4)
+                skipped.add(len(frames))
         if len(rows) > before:
-            frames.append(Frame(tuple(comments), line=entries[0][0]))
+            frames.append(Frame(tuple(comments), line=start))
             lengths.append(len(rows) - before)
             comments = []
     form, tags, *notes = (Column.encode([row[position] for row in rows]) for position in range(4))
@@ -54,7 +57,7 @@ def _parse(lines: list[str], name: str, numbered: bool) -> Corpus:
         attributes[confidence_mark(ENTITIES)] = marks
         attributes[_NOTES[1]] = attributes[_NOTES[1]].map(lambda who: UNKNOWN if who.startswith(_DRAFT) else who)
     corpus = Corpus.of_forms(form, offsets_of(lengths), frames=frames, attributes=attributes, name=name)
-    return with_recorded_segments(corpus)
+    return with_emptied_segments(with_recorded_segments(corpus), skipped)
 
 
 def _cells(line: str, expected_id: int | None) -> list[str]:

@@ -1,0 +1,28 @@
+"""What the formats with a word a line share: sentences between blank lines, and skipping the bad ones."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..corpus import Corpus
+from ..runtime.arrays import offsets_of, owners
+
+
+def blocks_of(lines: Sequence[str], first_line: int) -> Iterator[tuple[int, Sequence[str]]]:
+    """Each run of lines that are not blank, with the number of its first."""
+    start = 0
+    for stop in [*(index for index, line in enumerate(lines) if not line or line.isspace()), len(lines)]:
+        if stop > start:
+            yield start + first_line, lines[start:stop]
+        start = stop + 1
+
+
+def with_emptied_segments(corpus: Corpus, sentences: Collection[int]) -> Corpus:
+    """Empty the segments that hold these sentences. They stay in their places, so that no later pair shifts."""
+    if not sentences:
+        return corpus
+    segment, kept = owners(corpus.segment_offsets), np.ones(corpus.segment_count, bool)
+    kept[segment[list(sentences)]] = False
+    offsets = offsets_of(np.diff(corpus.segment_offsets) * kept)
+    return replace(corpus.take_sentences(np.flatnonzero(kept[segment])), segment_offsets=offsets, keys=corpus.keys)
