@@ -97,6 +97,15 @@ class Sentence:
     def __repr__(self) -> str:
         return f"<Sentence {self.text!r}>"
 
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def svg(self) -> str:
+        """The tree as a picture, with doubtful values dashed."""
+        from .display import picture
+
+        return picture(self)
+
     def __len__(self) -> int:
         return len(self.word_indices)
 

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from ..runtime.arrays import Ints
+from ..runtime.tabular import Table, Tabular
 from .bootstrap import Bootstrap, interval_of
 from .calibration import Calibration
 
@@ -13,6 +14,11 @@ OVERALL = "All"
 
 def ratio(part: float, whole: float) -> float:
     return part / whole if whole else 0.0
+
+
+def table_of_scores(scores: Mapping[str, Mapping[str, Any]]) -> Table:
+    fields = list(dict.fromkeys(field for score in scores.values() for field in score))
+    return ["score", *fields], ([name, *map(score.get, fields)] for name, score in scores.items())
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class Score:
 
 
 @dataclass(frozen=True)
-class Scores(Mapping[str, Score]):
+class Scores(Mapping[str, Score], Tabular):
     """Scores by name, as in `scores["LAS"].f1`, and the calibration of each layer that has confidence marks."""
 
     rows: Mapping[str, Score]
@@ -64,6 +70,9 @@ class Scores(Mapping[str, Score]):
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    def as_table(self) -> Table:
+        return table_of_scores({name: score.as_dict() for name, score in self.items()})
 
     def as_dict(self) -> dict[str, Any]:
         rows: dict[str, Any] = {name: score.as_dict() for name, score in self.items()}

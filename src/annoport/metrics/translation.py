@@ -11,8 +11,10 @@ import regex
 from ..corpus import Text
 from ..runtime import AnnoportError, InputError
 from ..runtime.arrays import Floats
+from ..runtime.tabular import Table, Tabular
 from . import word_overlap
 from .bootstrap import Bootstrap, middle_of
+from .scores import table_of_scores
 from .word_overlap import Counts, Nist, Words
 
 METRICS = "BLEU", "chrF", "TER", "NIST", "METEOR", "WER", "PER"
@@ -33,7 +35,7 @@ class TranslationScore:
     p_value: float | None = None  # Two-sided, by approximate randomization.
 
 
-class TranslationScores(dict[str, TranslationScore]):
+class TranslationScores(dict[str, TranslationScore], Tabular):
     """Scores by name, as in `scores["BLEU"].value`."""
 
     def as_dict(self) -> dict[str, Any]:
@@ -41,6 +43,9 @@ class TranslationScores(dict[str, TranslationScore]):
             name: {field: value for field, value in asdict(score).items() if value is not None}
             for name, score in self.items()
         }
+
+    def as_table(self) -> Table:
+        return table_of_scores(self.as_dict())
 
 
 class _Metric(NamedTuple):

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from ..formats import conllu
-from ..formats.tables import Cell, table_lines
+from ..formats.tables import table_lines
 from ..runtime import AnnoportError
 from .concordance import Line
 from .grouping import Groups
@@ -38,28 +38,22 @@ def render_matches(matches: Matches, format: str, limit: int | None = None) -> I
     if format == "conllu":
         sentences = matches.sentences if limit is None else matches.sentences_of_first(limit)
         return conllu.render(matches.corpus.take_sentences(sentences))
-    lines = matches.lines(0, exported_count(matches, limit))
+    count = exported_count(matches, limit)
     if format == "json":
-        return _json({"request": matches.request.text, "count": matches.count}, "matches", map(Line.as_dict, lines))
-    pattern = matches.request.pattern
-    sources = [f"text@{side}" for side in dict.fromkeys(map(pattern.sides.get, pattern.nodes)) if side]
-    nodes = [f"{node}.{field}" for node in pattern.nodes for field in ("id", "form")]
-    return table_lines(chain([["sent_id", "left", "match", "right", *nodes, "text", *sources]], map(_cells, lines)))
+        lines = map(Line.as_dict, matches.lines(0, count))
+        return _json({"request": matches.request.text, "count": matches.count}, "matches", lines)
+    columns, rows = matches.as_table(count)
+    return table_lines(chain([columns], rows))
 
 
 def render_groups(groups: Groups, format: str, limit: int | None = None) -> Iterator[str]:
     """The `limit` commonest groups."""
     check_format(format, grouped=True)
-    rows = groups.rows[:limit]
     if format == "json":
-        return _json({"keys": groups.keys}, "groups", ({"values": values, "count": count} for values, count in rows))
-    return table_lines(chain([[*groups.keys, "count"]], ([*values, count] for values, count in rows)))
-
-
-def _cells(line: Line) -> list[Cell]:
-    context = [line.sent_id, line.left.rstrip(), line.match, line.right.lstrip()]
-    words = [cell for word in line.words.values() for cell in (word.id, word.form)]
-    return [*context, *words, line.text, *line.translations.values()]
+        shown = ({"values": values, "count": count} for values, count in groups.rows[:limit])
+        return _json({"keys": groups.keys}, "groups", shown)
+    columns, rows = groups.as_table()
+    return table_lines(chain([columns], islice(rows, limit)))
 
 
 def _json(head: dict[str, Any], name: str, items: Iterable[Any]) -> Iterator[str]:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..runtime import AnnoportError
 from ..runtime.arrays import Bools, Ints
+from ..runtime.tabular import Table, Tabular
 from . import syntax
 from .conditions import Compiler, Rows
 from .graph import UNDEFINED, Values
@@ -24,13 +25,16 @@ Value = str | int
 
 
 @dataclass(frozen=True, repr=False)
-class Groups:
+class Groups(Tabular):
     keys: list[str]
     rows: list[tuple[tuple[Value, ...], int]]  # The keys' values and the count; the commonest first.
     notes: list[str]  # Likely slips in the request or the keys.
 
     def __repr__(self) -> str:
         return f"<{len(self.rows)} groups by {', '.join(self.keys)}>"
+
+    def as_table(self) -> Table:
+        return [*self.keys, "count"], ([*values, count] for values, count in self.rows)
 
 
 class Grouper(NamedTuple):

@@ -8,6 +8,7 @@ import numpy as np
 from ..corpus import Corpus
 from ..runtime import AnnoportError, shard_ranges
 from ..runtime.arrays import Ints, offsets_of
+from ..runtime.tabular import Table, Tabular
 from ..workspace import LinkedSource
 from .concordance import Concordance, Line
 from .conditions import Compiler, Rows
@@ -83,7 +84,7 @@ class _Search:
 
 
 @dataclass(frozen=True, eq=False)
-class Matches:
+class Matches(Tabular):
     """Only a count for each sentence is kept, so any number of matches fit; lines and groups find them again."""
 
     count: int
@@ -137,6 +138,13 @@ class Matches:
             if (seen := seen + len(rows)) >= stop:
                 return
 
+    def as_table(self, limit: int | None = None) -> Table:
+        """A row for each of the first `limit` matches."""
+        pattern = self.request.pattern
+        sources = [f"text@{side}" for side in dict.fromkeys(map(pattern.sides.get, pattern.nodes)) if side]
+        nodes = [f"{node}.{field}" for node in pattern.nodes for field in ("id", "form")]
+        return ["sent_id", "left", "match", "right", *nodes, "text", *sources], map(_cells, self.lines(0, limit))
+
     def groups(self, keys: str | Sequence[str]) -> Groups:
         """Count by keys such as `X.lemma`, `e.label`, `delta(X,Y)`, `V#S#O` or `whether { X << Y }`."""
         deadline, notes = Deadline(self._search.time_limit), dict.fromkeys(self.notes)
@@ -168,3 +176,9 @@ class Matches:
             columns = {node: np.concatenate([part[node] for part in parts]) for node in nodes}
             order = np.lexsort([*reversed(columns.values()), sentence])
             yield Rows(sentence, sentence, columns, Deadline(None)).take(order)
+
+
+def _cells(line: Line) -> list[str | int]:
+    context = [line.sent_id, line.left.rstrip(), line.match, line.right.lstrip()]
+    words = [cell for word in line.words.values() for cell in (word.id, word.form)]
+    return [*context, *words, line.text, *line.translations.values()]

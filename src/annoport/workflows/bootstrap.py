@@ -15,6 +15,7 @@ from ..drawing import Svg
 from ..formats import render
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime
 from ..runtime.arrays import Bools
+from ..runtime.tabular import Table, Tabular
 from .assignment import Assignment
 from .bootstrapping.layer import Layer
 from .bootstrapping.oracle import GoldOracle
@@ -34,7 +35,7 @@ _ALL_SOURCES = "model"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bootstrapped:
+class Bootstrapped(Tabular):
     corpus: Corpus
     model: Model
     curve: Sequence[Point]  # Before the first round, and after each.
@@ -42,6 +43,14 @@ class Bootstrapped:
 
     def __repr__(self) -> str:
         return f"<Bootstrapped for {len(self.curve) - 1} rounds: {self.corpus}, {self.model}>"
+
+    def as_table(self) -> Table:
+        """The learning curve, with a column for each view's score."""
+        rows = ([done, point.words, point.changed, *point.scores.values()] for done, point in enumerate(self.curve))
+        return ["round", "words", "changed", *self.curve[0].scores], rows
+
+    def _repr_html_(self) -> str:
+        return self.curve_svg() if self.curve[0].scores else super()._repr_html_()
 
     def curve_svg(self) -> Svg:
         if not self.curve[0].scores:

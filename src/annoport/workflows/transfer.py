@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html import escape
 
 from ..annotation import Model
 from ..annotation.encoded import EncoderUse
@@ -33,6 +34,9 @@ class Transfer:
 
     def __repr__(self) -> str:
         return f"<Transfer from {', '.join(source.name for source in self.sources)}: {self.corpus}, {self.model}>"
+
+    def _repr_html_(self) -> str:
+        return f'<iframe sandbox srcdoc="{escape(self.report)}" style="width: 100%; height: 40em; border: 0"></iframe>'
 
 
 def transfer(
