@@ -7,6 +7,7 @@ from typer import Argument, Option
 import annoport
 
 from .options import Encoding, Quiet, Seed, Threads
+from .stopping import raise_at_ctrl_c
 
 
 def review(
@@ -33,6 +34,7 @@ def review(
 
     def ready(address: str) -> None:
         bars.close()
+        raise_at_ctrl_c()
         print(address, flush=True)
         if not quiet:
             print("Corrections are stored as you make them. Press Ctrl+C to stop.", file=sys.stderr)

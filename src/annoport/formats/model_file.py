@@ -4,6 +4,7 @@ A model's state is a nested dict or list of JSON values and NumPy arrays.
 """
 
 import json
+import re
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -13,7 +14,9 @@ import numpy as np
 import safetensors
 import safetensors.numpy
 
-from ..runtime import InputError, PathLike, atomic_path
+from ..corpus.soundness import are_offsets
+from ..runtime import AnnoportError, InputError, PathLike, atomic_path
+from .declared_types import LARGEST, check_declared_types
 
 State: TypeAlias = dict[str, Any]
 Model = TypeVar("Model")
@@ -21,6 +24,9 @@ Model = TypeVar("Model")
 _HEADER = "annoport"
 _DOCUMENT = "document"
 _ARRAY = "$array"
+# The JSON may be this large, plus so many times the size of the file. A file cannot then be small and fill the memory.
+_FREE_BYTES, _MOST_EXPANSION = 2**22, 20
+_HALF_A_CHARACTER = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def write_model(path: PathLike, kind: str, version: int, state: State) -> None:
@@ -33,10 +39,13 @@ def write_model(path: PathLike, kind: str, version: int, state: State) -> None:
         return {_ARRAY: [name]}
 
     document = json.dumps(state, default=set_aside, ensure_ascii=False, separators=(",", ":"))
-    arrays[_DOCUMENT] = np.frombuffer(zlib.compress(document.encode()), np.uint8)
-    # One metadata key only: safetensors writes several in a random order.
-    header = json.dumps({"kind": kind, "version": version, "checksum": _checksum(arrays)})
     with atomic_path(path) as temporary:
+        packed = zlib.compress(encoded := document.encode())
+        if len(encoded) > _room(len(packed) + sum(array.nbytes for array in arrays.values())):
+            packed = zlib.compress(encoded, 0)
+        arrays[_DOCUMENT] = np.frombuffer(packed, np.uint8)
+        # One metadata key only: safetensors writes several in a random order.
+        header = json.dumps({"kind": kind, "version": version, "checksum": _checksum(arrays)})
         temporary.write_bytes(safetensors.numpy.save(arrays, {_HEADER: header}))
 
 
@@ -45,12 +54,14 @@ def read_model(
 ) -> Model:
     """Read a model of this kind. `restore` builds it, and checks with `require` whatever a kernel will trust.
 
+    The plain values in the result are then checked against the types that its classes declare.
     If `mapped`, the arrays are views of the file, which processes share, rather than copies.
     """
     if not Path(path).is_file():
         raise InputError(path, "no such model file; check its name and folder")
     try:
         with safetensors.safe_open(Path(path), "numpy") as file:
+            require(_HEADER in (file.metadata() or {}), "it holds another program's tensors")
             header = json.loads(file.metadata()[_HEADER])
             if header["kind"] != kind:
                 raise InputError(path, f"holds a model for {header['kind']}, but this command needs one for {kind}")
@@ -60,13 +71,22 @@ def read_model(
         require(_checksum(arrays) == header["checksum"], "the checksum differs")
 
         def put_back(value: State) -> Any:
-            return arrays[value[_ARRAY][0]] if isinstance(value.get(_ARRAY), list) and len(value) == 1 else value
+            """Each array serves once, so that no file can ask for the same work again and again."""
+            return arrays.pop(value[_ARRAY][0]) if isinstance(value.get(_ARRAY), list) and len(value) == 1 else value
 
-        return restore(json.loads(zlib.decompress(arrays[_DOCUMENT]), object_hook=put_back))
+        document = _unpacked(arrays.pop(_DOCUMENT), _room(Path(path).stat().st_size))
+        with np.errstate(all="ignore"):  # Checks may compute with numbers that they then refuse.
+            model = restore(json.loads(document, object_hook=put_back))
+        check_declared_types(model)
+        return model
     except OSError as error:
         raise InputError(path, f"cannot be read: {error}") from None
-    except (safetensors.SafetensorError, zlib.error, LookupError, TypeError, ValueError, AttributeError) as error:
-        raise InputError(path, f"is not an annoport model, or is damaged ({error}); copy or train it again") from None
+    except (AnnoportError, ImportError, MemoryError):
+        raise
+    except Exception as error:  # Values of the wrong shape fail in too many ways to list.
+        cause = f"{error} is missing" if isinstance(error, KeyError) else str(error)
+        problem = f"is not an annoport model, or is damaged ({cause[:200]}); copy or train it again"
+        raise InputError(path, problem) from None
 
 
 def require(condition: object, problem: str) -> None:
@@ -75,16 +95,44 @@ def require(condition: object, problem: str) -> None:
 
 
 def require_array(array: Any, dtype: type, *shape: int | None, below: int | None = None) -> Any:
-    """The array, if it has this type and shape (None is any size), is finite, and holds indices `below` a size."""
-    require(array.dtype == dtype and array.ndim == len(shape), "an array has the wrong type")
+    """The array, if it has this type and shape (None is any size), no huge number, and indices `below` a size."""
+    typed = isinstance(array, np.ndarray) and array.dtype == dtype and array.ndim == len(shape)
+    require(typed, "an array has the wrong type")
     require(all(size in (None, own) for size, own in zip(shape, array.shape, strict=True)), "an array's size is wrong")
     if array.dtype == np.float16:  # NumPy is slow at these, so look at the exponent's bits.
         require((array.view(np.uint16) & 0x7FFF).max(initial=0) < 0x7C00, "a number is not finite")
     elif array.dtype.kind == "f":
-        require(np.isfinite([array.min(initial=0), array.max(initial=0)]).all(), "a number is not finite")
+        require(array.min(initial=0) >= -LARGEST and array.max(initial=0) <= LARGEST, "a number is huge or not finite")
     elif below is not None and array.size:
         require(array.min() >= 0 and array.max() < below, "an index is out of range")
     return array
+
+
+def require_offsets(offsets: Any, dtype: type, groups: int | None, total: int) -> Any:
+    """The array, if it divides `total` items among that many groups (None is any number)."""
+    require_array(offsets, dtype, None if groups is None else groups + 1)
+    require(are_offsets(offsets, total), "offsets are out of order or range")
+    return offsets
+
+
+def require_labels(labels: Any) -> Any:
+    """The labels, if each can be written as a cell of a line."""
+    require(isinstance(labels, list) and labels and all(labels), "labels are missing")
+    require(not set("\t\n\r\0").intersection("".join(labels)), "a label has a tab or a line break")
+    return labels
+
+
+def _room(file_size: int) -> int:
+    return _FREE_BYTES + _MOST_EXPANSION * file_size
+
+
+def _unpacked(packed: Any, room: int) -> str:
+    unpacker = zlib.decompressobj()
+    data = unpacker.decompress(packed, room + 1)
+    require(unpacker.eof and len(data) <= room, "its text is cut short, or unpacks to too much")
+    document = data.decode()
+    require(not ("\\u" in document and _HALF_A_CHARACTER.search(document.replace("\\\\", "_"))), "a text is malformed")
+    return document
 
 
 def _map_arrays(path: PathLike) -> dict[str, Any]:

@@ -40,15 +40,15 @@ def review(
         config = uvicorn.Config(
             create_app(session), log_config=None, access_log=False, proxy_headers=False, ws="none", lifespan="off"
         )
-        if ready:
-            ready(address)
-        if browser:  # A text browser would not return.
-            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         # On a thread, since a notebook's main thread has an event loop already.
         server = uvicorn.Server(config)
         serving = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         serving.start()
         with suppress(KeyboardInterrupt):
+            if ready:
+                ready(address)
+            if browser:  # A text browser would not return.
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             while serving.is_alive():
                 serving.join(1)
         server.should_exit = True
