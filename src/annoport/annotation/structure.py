@@ -97,4 +97,5 @@ def check_given_heads(corpus: Corpus) -> None:
 
 
 def _sentence_error(corpus: Corpus, sentence: int, problem: str) -> InputError:
-    return InputError(corpus.name, f"sentence {sentence + 1} {problem}", corpus.frames[sentence].line)
+    line = corpus.frames[sentence].line
+    return InputError(corpus.name, f"{'this sentence' if line else f'sentence {sentence + 1}'} {problem}", line)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..runtime.arrays import Ints, offsets_of, owners, take_groups
+from ..runtime.tabular import Table, Tabular
 from .column import UNKNOWN, Column
 from .frame import Frame, has_space_after, item_value, without_items
 from .views import Sentence
@@ -20,7 +21,7 @@ STRING_COLUMNS = ("form", "lemma", "upos", "xpos", "feats", "deprel", "deps", "m
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Corpus:
+class Corpus(Tabular):
     """An immutable annotated text. Iterate over it for `Sentence` views; kernels take the arrays.
 
     A segment is the unit that pairs with a translation. It holds any number of sentences, or none.
@@ -100,6 +101,17 @@ class Corpus:
 
     def __repr__(self) -> str:
         return f"<Corpus of {self.word_count} words, {len(self)} sentences, {self.segment_count} segments>"
+
+    def _repr_html_(self) -> str:
+        from .display import pictures
+
+        return pictures(self)
+
+    def as_table(self) -> Table:
+        """A row for each word."""
+        from .display import word_table
+
+        return word_table(self)
 
     @property
     def word_count(self) -> int:
