@@ -8,7 +8,7 @@ import numpy as np
 from ..corpus import Column
 from ..corpus.layers import ENTITIES, given
 from ..corpus.spans import OUTSIDE, Span, spans_of, tags_of
-from ..formats.model_file import State
+from ..formats.model_file import State, require, require_labels
 from ..learning.classifier import Classifier
 from ..runtime import Runtime
 from ..runtime.arrays import Floats
@@ -50,7 +50,9 @@ class Labeller:
 
     @classmethod
     def from_state(cls, state: State) -> "Labeller":
-        return cls(state["layer"], Classifier.from_state(state["classifier"]))
+        layer, classifier = state["layer"], Classifier.from_state(state["classifier"])
+        require(require_labels([layer]) != ["head"], "heads are no labels")
+        return cls(layer, classifier)
 
     def state(self) -> State:
         return {"layer": self.layer, "classifier": self.classifier.state()}

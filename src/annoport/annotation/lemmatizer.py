@@ -11,7 +11,7 @@ import numpy as np
 
 from ..corpus import UNKNOWN, Column, Corpus
 from ..corpus.evidence import best_options
-from ..formats.model_file import State
+from ..formats.model_file import State, require
 from ..runtime import Runtime
 from ..runtime.arrays import Ints
 from .draft import Draft
@@ -92,6 +92,8 @@ class Lemmatizer:
 
     @classmethod
     def from_state(cls, state: State) -> "Lemmatizer":
+        usual = [choice for choices in state["usual_edits"].values() for choice in choices]
+        require(all(0 <= edit < len(state["edits"]) and share >= 0 for edit, share in usual), "an edit is unknown")
         return cls(state["entries"], [_Edit(*edit) for edit in state["edits"]], state["usual_edits"])
 
     def state(self) -> State:

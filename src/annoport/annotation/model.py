@@ -7,8 +7,9 @@ from typing import Protocol
 
 from ..corpus import Column, Corpus
 from ..corpus.layers import ARGUMENTS
+from ..corpus.soundness import check_corpus
 from ..corpus.witness import Witness
-from ..formats.model_file import State, read_model, write_model
+from ..formats.model_file import State, read_model, require, write_model
 from ..neural.encoder import Encoder
 from ..runtime import PathLike, Runtime
 from .arguments import Arguments
@@ -30,6 +31,7 @@ FORMAT_VERSION = 1
 ENGLISH = "en"
 WORD_CLASS_TAGS = tuple(f"class {number}" for number in range(30))
 _KIND = "annotation"
+_MOST_COMPONENTS = 1000
 
 
 class Component(Protocol):
@@ -92,6 +94,7 @@ class Model:
 
     @classmethod
     def from_state(cls, state: State) -> "Model":
+        require(len(state["components"]) <= _MOST_COMPONENTS, "there are too many components")
         components = [_COMPONENTS[name].from_state(stored) for name, stored in state["components"]]  # type: ignore[attr-defined]
         return cls(Tokenizer.from_state(state["tokenizer"]), Vocabulary.from_state(state["vocabulary"]), components)
 
@@ -108,6 +111,7 @@ class Model:
 
     def apply(self, corpus: Corpus, runtime: Runtime, witness: Witness | None = None) -> Corpus:
         """Fill the corpus's gaps, keeping to all that it gives."""
+        check_corpus(corpus)
         if not corpus.word_count:
             return corpus
         if "head" in self.columns:

@@ -11,7 +11,7 @@ from ..corpus.column import fold
 from ..corpus.evidence import Evidence
 from ..corpus.layers import NUMBER
 from ..corpus.universal import base_relation
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_array
 from ..learning.features import hash_column
 from ..runtime import Runtime
 from ..runtime.arrays import Bools, Floats, Ints
@@ -87,7 +87,8 @@ class NumberClues:
 
     @classmethod
     def from_state(cls, state: State) -> "NumberClues":
-        require(state["counts"].shape == (len(state["words"]), 2), "the usual numbers do not fit their words")
+        counts = require_array(state["counts"], np.float32, len(state["words"]), 2)
+        require(counts.min(initial=0) >= 0, "a count is negative")
         return cls(**state)
 
     def state(self) -> State:

@@ -9,7 +9,7 @@ from ..corpus import NO_HEAD
 from ..corpus.evidence import Evidence, heads_implied_by_relations
 from ..corpus.layers import confidence_of
 from ..corpus.universal import base_relation
-from ..formats.model_file import State
+from ..formats.model_file import State, require
 from ..learning.calibration import calibrated
 from ..learning.classifier import Classifier
 from ..learning.features import hash_strings
@@ -91,6 +91,8 @@ class Parser:
             "heads": TreeModel.from_state(state["heads"]),
             "relations": state["relations"] and Classifier.from_state(state["relations"]),
         }
+        sizes = len(state["head_calibration"]), len(state["relation_calibration"])
+        require(sizes == (2, 3), "a calibration is malformed")
         return cls(**state | parts)
 
     def state(self) -> State:

@@ -10,7 +10,7 @@ from ..corpus import Column, Corpus
 from ..corpus.characters import NUMBER, PUNCTUATION, character_kinds
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, vote_matrix
-from ..formats.model_file import State
+from ..formats.model_file import State, require, require_labels
 from ..learning.calibration import calibrated
 from ..learning.classifier import Classifier
 from ..learning.features import UNSEEN, hash_column
@@ -75,6 +75,8 @@ class Tagger:
     @classmethod
     def from_state(cls, state: State) -> "Tagger":
         parts: State = {"classifier": Classifier.from_state(state["classifier"])}
+        require(len(state["calibration"]) == 2, "a calibration is malformed")
+        require_labels(["X", *(tag for tags in state["word_tags"].values() for tag in tags)])
         return cls(**state | parts)
 
     def state(self) -> State:

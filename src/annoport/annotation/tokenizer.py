@@ -12,7 +12,7 @@ from ..corpus import UNKNOWN, Column, Corpus
 from ..corpus.column import fold
 from ..corpus.evidence import Votes
 from ..corpus.frame import NO_SPACE, has_space_after
-from ..formats.model_file import State
+from ..formats.model_file import State, require, require_labels
 from ..learning.classifier import Classifier
 from ..learning.features import Items, hash_column
 from ..learning.weights import Schedule
@@ -70,6 +70,9 @@ class Tokenizer(Rules):
     @classmethod
     def from_state(cls, state: State) -> "Tokenizer":
         classifiers: State = {name: state[name] and Classifier.from_state(state[name]) for name in ("cuts", "ends")}
+        for name, size in ("cuts", len(_CUTS)), ("ends", 2):
+            require(not classifiers[name] or len(classifiers[name].labels) == size, "the tokenizer is malformed")
+        require_labels(["_", *(word for words in state["expansions"].values() for word in words)])
         return cls(**(state | classifiers))
 
     def state(self) -> State:

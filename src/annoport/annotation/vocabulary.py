@@ -9,7 +9,7 @@ import regex
 
 from ..corpus import Column, Corpus
 from ..corpus.column import fold
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_array
 from ..learning.affixes import induce_suffixes, longest_suffix
 from ..learning.features import UNSEEN, Items, hash_strings
 from ..learning.word_classes import induce_classes
@@ -90,9 +90,12 @@ class Vocabulary:
     def from_state(cls, state: State) -> "Vocabulary":
         vocabulary = cls(**state)
         size = len(vocabulary.words)
-        require(vocabulary.counts.shape == vocabulary.capitals.shape == (size,), "the vocabulary's lists differ")
-        shapes = (size, len(_CLASS_COUNTS)), (size, len(_CLASS_COUNTS) + 1)
-        require(vocabulary.classes.shape in shapes, "the word classes do not fit")
+        require_array(vocabulary.counts, np.int32, size, below=2**31)
+        require_array(vocabulary.capitals, np.uint8, size)
+        classes = require_array(vocabulary.classes, np.uint8, size, None)
+        require(classes.shape[1] - len(_CLASS_COUNTS) in (0, 1), "the word classes do not fit")
+        require_array(classes[:, 0], np.uint8, size, below=_CLASS_COUNTS[0])
+        require(size, "the vocabulary is empty")
         return vocabulary
 
     @classmethod

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..corpus.evidence import Votes
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_labels
 from ..runtime import AnnoportError, Runtime, shard_ranges
 from ..runtime.arrays import Bools, Floats, Ints, offsets_of
 from . import chains
@@ -67,7 +67,8 @@ class Classifier:
     @classmethod
     def from_state(cls, state: State) -> "Classifier":
         classifier = cls(**state)
-        require(classifier.labels, "a classifier has no labels")
+        labels = require_labels(classifier.labels)
+        require(not classifier.chain or len(labels) <= _LARGEST_CHAIN, "a chain has too many labels")
         classifier._table  # noqa: B018 (building it checks it)
         return classifier
 

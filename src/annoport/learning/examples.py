@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require_array, require_offsets
 from ..runtime.arrays import Floats, Ints, offsets_of
 from ..runtime.kernels import kernel
 from .features import FeatureArrays, hash_items
@@ -93,10 +93,13 @@ class SparseWeights(NamedTuple):
     @classmethod
     def from_state(cls, state: State) -> "SparseWeights":
         table = cls(**state)
-        require(table.columns.dtype == np.uint16 and table.columns.shape == table.levels.shape, "weights differ")
-        require(are_offsets(table.problem_offsets, len(table.keys)), "the problems do not fit their features")
-        require(len(table.key_offsets) == len(table.keys) + 1, "some features have no weights")
-        require(are_offsets(table.key_offsets, len(table.levels)), "the features do not fit their weights")
+        keys, entries = (
+            len(require_array(table.keys, np.uint32, None)),
+            len(require_array(table.levels, np.int16, None)),
+        )
+        require_array(table.columns, np.uint16, entries)
+        require_offsets(table.problem_offsets, np.int64, None, keys)
+        require_offsets(table.key_offsets, np.uint32, keys, entries)
         return table
 
     def state(self) -> State:
@@ -108,10 +111,6 @@ class SparseWeights(NamedTuple):
         problems = np.zeros(len(keys), np.int64) if problems is None else problems.astype(np.int64)
         _sum_weights(self, problems, np.ascontiguousarray(keys, np.uint32), sums)
         return sums
-
-
-def are_offsets(offsets: Ints, total: int) -> bool:
-    return bool(offsets[0] == 0 and offsets[-1] == total and (offsets[1:] >= offsets[:-1]).all())
 
 
 @kernel

@@ -5,6 +5,7 @@ position: `"upos@-1 form"` is the previous word's tag with this word's form, and
 of item indices that is named `head`.
 """
 
+import re
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,7 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..corpus import Column
+from ..runtime import AnnoportError
 from ..runtime.arrays import Floats, Ints, owners
+from ..runtime.errors import excerpt
 from ..runtime.kernels import kernel
 
 # The value of a lexical atom for a word that training never saw.
@@ -81,10 +84,14 @@ class Items:
 
         atoms = np.zeros((len(atom_index), len(self) + 1), np.uint32)
         for name, index in atom_index.items():
+            if name not in self.atoms:
+                raise _unknown(name)
             atoms[index, :-1] = self.atoms[name]
         positions = np.empty((len(position_index), len(self)), np.int32)
         sequence = owners(self.offsets)
         for name, index in position_index.items():
+            if name not in self.positions and not re.fullmatch(r"-?[0-9]{1,3}", name):
+                raise _unknown(name)
             found = self.positions[name] if name in self.positions else _neighbours(sequence, int(name))
             positions[index] = np.where(found < 0, len(self), found)
         arrays = FeatureArrays(
@@ -95,6 +102,11 @@ class Items:
             hash_strings(templates).astype(np.uint64),
         )
         return arrays, np.array([index for name, index in atom_index.items() if name in self.lexical], np.int64)
+
+
+def _unknown(name: str) -> AnnoportError:
+    problem = f"the model asks for the feature {excerpt(name)}, which none of its parts gives"
+    return AnnoportError(f"{problem}; it is damaged, so copy or train it again")
 
 
 def _neighbours(sequence: Ints, step: int) -> Ints:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_array
 from ..runtime.arrays import Ints
 from .examples import template_keys
 from .features import Items
@@ -40,7 +40,9 @@ class Transformations:
 
     @classmethod
     def from_state(cls, state: State, label_count: int) -> "Transformations":
-        require(all(rules[:, 1].max() < label_count for rules in state["passes"]), "a rule gives an unknown label")
+        require(len(state["passes"]) <= _PASSES, "there are too many passes of rules")
+        for rules in state["passes"]:
+            require(require_array(rules, np.uint32, None, 2)[:, 1].max() < label_count, "a rule gives an unknown label")
         return cls(**state)
 
     def state(self) -> State:

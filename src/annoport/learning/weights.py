@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus.evidence import Votes
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_array
 from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints, group_sums
 
@@ -57,9 +57,12 @@ class Table(NamedTuple):
         bits = int(state["bits"])
         require(_SMALLEST_BITS <= bits <= 26, "a table has a wrong size")
         require(0 <= state["step"] < 10, "weights are out of range")
+        # Huffman coding packs at most eightfold, so this ties the table's memory to the size of the file.
+        require(2**bits <= 64 * len(require_array(state["used"], np.uint8, None)), "a table is cut short")
         values = np.zeros(2**bits + margin, np.float32)
         used, levels = (zlib.decompressobj().decompress(state[name], len(values)) for name in ("used", "levels"))
         places = np.flatnonzero(np.unpackbits(np.frombuffer(used, np.uint8), count=len(values)).view(bool))
+        require(len(places) == len(levels), "a table's weights do not fit their places")
         values[places] = np.frombuffer(levels, np.int8) * np.float32(state["step"])
         return cls(values, np.zeros(0, np.float32), np.uint64(64 - bits))
 

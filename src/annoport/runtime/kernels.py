@@ -5,6 +5,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from .kernel_cache import guard_cache
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering lets sums vectorize. Infinities and NaNs keep their meaning.
@@ -19,6 +21,6 @@ def kernel(function: Function) -> Function:
     """
     options = {"nogil": True, "fastmath": _FAST_MATH, "error_model": "numpy"}
     try:
-        return cast(Function, numba.njit(function, cache=True, **options))
+        return cast(Function, guard_cache(numba.njit(function, cache=True, **options)))
     except RuntimeError:  # No folder at all is writable.
         return cast(Function, numba.njit(function, **options))

@@ -77,7 +77,8 @@ class TreeModel:
     def from_state(cls, state: State) -> "TreeModel":
         model = cls(TreeTemplates(*state["templates"]), np.asarray(state["affinity"], np.float32), state["weights"])
         require(model.affinity.shape == (CLASSES, CLASSES) and np.abs(model.affinity).max() < 100, "a bad prior")
-        require(all(0 <= kind < CLASSES for kind in model.templates.landmarks), "a landmark is out of range")
+        for kinds in model.templates.landmarks, model.templates.minor, model.templates.marking:
+            require(len(kinds) <= CLASSES and all(0 <= kind < CLASSES for kind in kinds), "a class is out of range")
         require(1 <= model.templates.refinements <= 10, "too many refinements")
         model._prepared  # noqa: B018 (building it checks it)
         return model
