@@ -66,6 +66,6 @@ def test_noisy_votes_with_gaps_are_outvoted_but_certain_ones_bind():
 def test_stored_weights_are_within_a_step():
     table = Table.empty(5000, 11)
     table.values[:] = np.random.default_rng(0).normal(size=len(table.values))
-    restored = Table.from_state(table.state(), 11)
+    restored = Table.from_state(table.state(), 11).unscaled()
     assert restored.shift == table.shift
     assert np.abs(restored.values - table.values).max() <= np.abs(table.values).max() / 250

@@ -1,6 +1,6 @@
 """A corpus on its way through the layers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -47,21 +47,29 @@ class Draft:
         self,
         layer: str,
         labels: Sequence[str],
-        probabilities: Floats,
+        shards: Iterable[tuple[slice, Floats]],
         calibrate: Callable[[Floats], Floats] = np.asarray,
         evidence: Evidence | None = None,
     ) -> "Draft":
-        """Fill a layer's gaps with the likeliest labels. With `evidence`, also say which sources voted for them."""
-        best = probabilities.argmax(axis=1)
+        """Fill a layer's gaps with the likeliest labels, from their probabilities as `Classifier.shards` gives them.
+
+        With `evidence`, also say which sources voted for them.
+        """
+        best, chances = np.empty(len(self.items), np.int32), np.empty(len(self.items), np.float32)
+        beliefs = np.empty((0 if self.beliefs is None else len(best), len(labels)), np.float16)
+        for words, probabilities in shards:
+            best[words] = probabilities.argmax(axis=1)
+            chances[words] = probabilities[np.arange(len(probabilities)), best[words]]
+            if len(beliefs):
+                beliefs[words] = probabilities
         origins = evidence.origins(best) if evidence is not None and evidence.sources else None
-        confidence = calibrate(probabilities[np.arange(len(best)), best])
-        draft = self.believing(layer, labels, probabilities)
-        return draft.filled(layer, Column.of_labels(best, labels), confidence, origins)
+        draft = self.believing(layer, labels, beliefs)
+        return draft.filled(layer, Column.of_labels(best, labels), calibrate(chances), origins)
 
     def believing(self, layer: str, options: Sequence[str] | Ints, probabilities: Floats) -> "Draft":
         if self.beliefs is None:
             return self
-        return replace(self, beliefs={**self.beliefs, layer: Belief(options, probabilities.astype(np.float16))})
+        return replace(self, beliefs={**self.beliefs, layer: Belief(options, np.asarray(probabilities, np.float16))})
 
     def knowing(self, atoms: dict[str, Ints], positions: dict[str, Ints] | None = None) -> "Draft":
         return replace(self, items=self.items.extended(atoms, positions))

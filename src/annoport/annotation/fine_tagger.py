@@ -63,6 +63,8 @@ class FineTagger:
         """Given XPOS of another tagset stays in the corpus, but the parser does not see it."""
         labels = self.classifier.labels
         votes = draft.evidence("xpos").relabelled(labels).votes()
-        probabilities = self.classifier.probabilities(draft.items, runtime, votes)
-        tags = Column.of_labels(probabilities.argmax(axis=1), labels)
-        return with_tag_atoms(draft.filled("xpos", tags, probabilities.max(axis=1)), tags)
+        best, confidence = np.empty(len(draft.items), np.int32), np.empty(len(draft.items), np.float32)
+        for words, probabilities in self.classifier.shards(draft.items, runtime, votes):
+            best[words], confidence[words] = probabilities.argmax(axis=1), probabilities.max(axis=1)
+        tags = Column.of_labels(best, labels)
+        return with_tag_atoms(draft.filled("xpos", tags, confidence), tags)

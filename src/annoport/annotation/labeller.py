@@ -63,9 +63,10 @@ class Labeller:
         labels = self.classifier.labels
         evidence = draft.evidence(self.layer).relabelled(labels)
         noise = settings.noise(self.layer, training=False)
-        probabilities = self.classifier.probabilities(draft.items, runtime, evidence.votes(), noise=noise)
         if self.layer != ENTITIES:
-            return draft.labelled(self.layer, labels, probabilities)
+            shards = self.classifier.shards(draft.items, runtime, evidence.votes(), noise=noise)
+            return draft.labelled(self.layer, labels, shards)
+        probabilities = self.classifier.probabilities(draft.items, runtime, evidence.votes(), noise=noise)
         tags = _whole_spans(draft, labels, probabilities)
         chosen = tags.indices_in(labels)
         return draft.filled(ENTITIES, tags, probabilities[np.arange(len(tags)), chosen] * (chosen >= 0))

@@ -1,6 +1,6 @@
 """The dependency parser: heads first, and then their relations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -118,34 +118,40 @@ class Parser:
         corpus = draft.corpus
         if not corpus.deprel.known.all():
             labels = [*(self.relations.labels if self.relations else ["dep"]), ROOT]
-            probabilities = np.zeros((corpus.word_count, len(labels)), np.float32)
-            probabilities[:, :-1] = self._relation_probabilities(draft, runtime)
             attached, roots = np.nan_to_num(confidence_of(corpus, "head"), nan=1), corpus.head == 0
-            probabilities[:, -1] = -2  # Below even what `_keep_single` rules out.
-            probabilities[roots] = np.arange(len(labels)) == len(labels) - 1
-            _keep_single(probabilities, labels, corpus.head_words(), corpus.deprel.known)
             draft = draft.labelled(
                 "deprel",
                 labels,
-                probabilities,
+                self._relation_shards(draft, labels, runtime),
                 lambda own: np.where(roots, attached, calibrated(self.relation_calibration, own, attached)),
             )
         if self.punctuation_by_rule:
             draft = replace(draft, corpus=with_punctuation_by_rule(draft.corpus, free))
         return with_relation_atoms(draft)
 
-    def _relation_probabilities(self, draft: Draft, runtime: Runtime) -> Floats:
+    def _relation_shards(self, draft: Draft, labels: Sequence[str], runtime: Runtime) -> Iterator[tuple[slice, Floats]]:
+        """The probabilities of the labels, of which the root's is the last."""
+        heads, roots, given = draft.corpus.head_words(), draft.corpus.head == 0, draft.corpus.deprel.known
+        shards: Iterable[tuple[slice, Floats]]
         if self.relations is None:
-            return np.full((len(draft.items), 1), 0.01)
-        votes = draft.evidence("deprel").relabelled(self.relations.labels).votes()
-        return self.relations.probabilities(draft.items, runtime, votes, noise=settings.noise("deprel", training=False))
+            shards = [(slice(None), np.full((len(heads), 1), 0.01))]
+        else:
+            votes = draft.evidence("deprel").relabelled(self.relations.labels).votes()
+            shards = self.relations.shards(draft.items, runtime, votes, noise=settings.noise("deprel", training=False))
+        for words, others in shards:
+            probabilities = np.empty((len(others), len(labels)), np.float32)
+            probabilities[:, :-1], probabilities[:, -1] = others, -2  # Below even what `_keep_single` rules out.
+            probabilities[roots[words]] = np.arange(len(labels)) == len(labels) - 1
+            _keep_single(probabilities, labels, heads[words], given[words])
+            yield words, probabilities
 
 
 def _tree_input(draft: Draft, tags: Sequence[str]) -> TreeInput:
     """The words with their tags' numbers. All tags past those listed share the next number."""
-    hashes, codes = np.unique(draft.items.atoms["tag"], return_inverse=True)
-    number = {hashed: index for index, hashed in enumerate(hash_strings(tags).tolist())}
-    return TreeInput(draft.items, np.array([number.get(h, len(tags)) for h in hashes.tolist()], np.int32)[codes])
+    classes, own = np.full(len(draft.items), len(tags), np.int32), draft.items.atoms["tag"]
+    for number, hashed in enumerate(hash_strings(tags)):
+        classes[own == hashed] = number
+    return TreeInput(draft.items, classes)
 
 
 def _head_evidence(draft: Draft) -> Evidence:

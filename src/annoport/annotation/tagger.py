@@ -1,6 +1,6 @@
 """The part-of-speech tagger, whose tags the later layers build on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus import Column, Corpus
 from ..corpus.characters import NUMBER, PUNCTUATION, character_kinds
 from ..corpus.column import fold
-from ..corpus.evidence import Evidence, vote_matrix
+from ..corpus.evidence import Evidence, Votes, vote_matrix
 from ..formats.model_file import State, require, require_labels
 from ..learning.calibration import calibrated
 from ..learning.classifier import Classifier
@@ -90,9 +90,17 @@ class Tagger:
             )
         evidence = evidence.relabelled(labels)
         noise = settings.noise("upos", training=False)
-        probabilities = self.classifier.probabilities(draft.items, runtime, evidence.votes(), noise=noise)
-        draft = draft.labelled("upos", labels, probabilities, partial(calibrated, self.calibration), evidence)
-        return with_tag_atoms(draft, draft.corpus.upos, _rivals(probabilities))
+        rivals = np.empty(len(draft.items), np.int32)
+
+        def shards(votes: Votes) -> Iterator[tuple[slice, Floats]]:
+            for words, probabilities in self.classifier.shards(draft.items, runtime, votes, noise=noise):
+                yield words, probabilities
+                rivals[words] = _rivals(probabilities)
+
+        tagged = draft.labelled(
+            "upos", labels, shards(evidence.votes()), partial(calibrated, self.calibration), evidence
+        )
+        return with_tag_atoms(tagged, tagged.corpus.upos, rivals)
 
 
 def with_tag_atoms(draft: Draft, tags: Column, rivals: Floats | None = None) -> Draft:
@@ -106,8 +114,10 @@ def with_tag_atoms(draft: Draft, tags: Column, rivals: Floats | None = None) -> 
 
 def _rivals(probabilities: Floats) -> Floats:
     """One more than each word's second-best tag, or 0 where that is unlikely. This spends `probabilities`."""
-    probabilities[np.arange(len(probabilities)), probabilities.argmax(axis=1)] = 0
-    return np.where(probabilities.max(axis=1) > _RIVAL, probabilities.argmax(axis=1) + 1, 0)
+    words = np.arange(len(probabilities))
+    probabilities[words, probabilities.argmax(axis=1)] = 0
+    second = probabilities.argmax(axis=1)
+    return np.where(probabilities[words, second] > _RIVAL, second + 1, 0)
 
 
 def _with_rules(

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import regex
@@ -11,7 +11,7 @@ from ..corpus import Column, Corpus
 from ..corpus.column import fold
 from ..formats.model_file import State, require, require_array
 from ..learning.affixes import induce_suffixes, longest_suffix
-from ..learning.features import UNSEEN, Items, hash_strings
+from ..learning.features import UNSEEN, Items, LazyAtoms, hash_strings
 from ..learning.word_classes import induce_classes
 from ..runtime import AnnoportError, Runtime
 from ..runtime.arrays import Ints
@@ -165,7 +165,7 @@ class Vocabulary:
         atoms |= {
             name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()
         }
-        per_word = {name: values.astype(np.uint32)[form.codes] for name, values in atoms.items()}
-        per_word["first"] = (corpus.ids == 1).astype(np.uint8) + 1
+        makers = {name: partial(np.take, values.astype(np.uint32), form.codes) for name, values in atoms.items()}
+        makers["first"] = partial(np.add, corpus.ids == 1, np.uint8(1))
         rarity = (disguise / (disguise + counts)).astype(np.float32)[form.codes]
-        return Items(corpus.sentence_offsets, per_word, lexical=("form", *learned), rarity=rarity)
+        return Items(corpus.sentence_offsets, LazyAtoms(makers), lexical=("form", *learned), rarity=rarity)

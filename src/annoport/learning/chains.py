@@ -12,12 +12,14 @@ from ..corpus.evidence import Votes
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
 from .features import FeatureArrays, hash_items, mix
+from .lanes import LANES, add_scaled
 from .weights import Noise, Schedule, Table
 
 # Smaller gradients are skipped. That saves most updates, and leaves most of the table zero.
 NEGLIGIBLE = 0.01
 RULED_OUT = 1e-12
 _LOWEST_SCORE = -25.0
+_RUN = 256  # About this many items are hashed at a time.
 
 
 @kernel
@@ -40,24 +42,38 @@ def vote_factor(votes: Votes, item: int, vote: int, noise: Noise) -> float:
 
 
 @kernel
-def _potentials(keys: Ints, templates: Ints, table: Table, labels: int) -> Floats:
-    """The exponentiated scores [items, labels] of the chosen templates."""
-    values = table.values
-    potentials = np.empty((len(keys), labels), np.float64)
-    # Whole vectors of 8 are added at once; the table has a margin for the excess.
-    scores = np.empty((labels + 7) // 8 * 8, np.float32)
-    for i in range(len(keys)):
-        for label in range(len(scores)):
-            scores[label] = 0
-        for template in templates:
-            start = keys[i, template] >> table.shift
-            for label in range(np.uint64(len(scores))):
-                scores[label] += values[start + np.uint64(label)]
-        best = scores[0]
+def _hashed_run(features: FeatureArrays, items: Ints, offsets: Ints, sequences: Ints) -> Ints:
+    """The keys [templates, items] of the first few sequences, one after another."""
+    count = size = 0
+    while count < len(sequences) and size < _RUN:
+        size += offsets[sequences[count] + 1] - offsets[sequences[count]]
+        count += 1
+    run, size = np.empty(size, np.int64), 0
+    for sequence in sequences[:count]:
+        for place in range(offsets[sequence], offsets[sequence + 1]):
+            run[size] = items[place]
+            size += 1
+    return hash_items(features, run)
+
+
+@kernel
+def _potentials(keys: Ints, first: int, count: int, templates: Ints, table: Table, labels: int) -> Floats:
+    """The exponentiated scores [items, labels] of the chosen templates, for `count` columns of the keys."""
+    values, _, shift, step = table
+    width = (labels + LANES - 1) // LANES * LANES  # The table has a margin for the excess.
+    scores = np.zeros((count, width), np.float32)
+    for template in templates:
+        for label in range(0, labels, LANES):
+            for i in range(count):
+                start = np.int64(keys[template, np.uint64(first + i)] >> shift)
+                add_scaled(scores, i * width + label, values, start + label, step)
+    potentials = np.empty((count, labels), np.float64)
+    for i in range(count):
+        best = scores[i, 0]
         for label in range(labels):
-            best = max(best, scores[label])
+            best = max(best, scores[i, label])
         for label in range(labels):
-            potentials[i, label] = math.exp(np.float32(max(scores[label] - best, _LOWEST_SCORE)))
+            potentials[i, label] = math.exp(np.float32(max(scores[i, label] - best, _LOWEST_SCORE)))
     return potentials
 
 
@@ -130,7 +146,7 @@ def _transitions(table: Table, size: int) -> Floats:
     start = len(table.values) - size * size
     for before in range(size):
         for label in range(size):
-            transitions[before, label] = math.exp(table.values[start + before * size + label])
+            transitions[before, label] = math.exp(np.float32(table.values[start + before * size + label]) * table.step)
     return transitions
 
 
@@ -154,12 +170,14 @@ def learn(
     labels, chained = shape
     values, squares, rate = table.values, table.squares, np.float32(schedule.rate)
     kept = np.empty(len(features.seeds), np.int64)
+    keys, last = np.empty((0, 0), np.uint64), 0
     for number in range(len(batch)):
         sequence = items[offsets[batch[number]] : offsets[batch[number] + 1]]
-        keys = np.empty((len(sequence), len(kept)), np.uint64)
-        hash_items(features, sequence, keys)
+        if last == keys.shape[1]:
+            keys, last = _hashed_run(features, items, offsets, batch[number:]), 0
+        first, last = last, last + len(sequence)
         templates = kept[: kept_templates(len(kept), schedule.dropout, salts[number], kept)]
-        potentials = _potentials(keys, templates, table, labels)
+        potentials = _potentials(keys, first, len(sequence), templates, table, labels)
         transitions, pairs = _transitions(table, chained), np.zeros((chained, chained), np.float64)
         alone = chain_marginals(potentials, transitions, pairs, -1.0)
         _weigh_by_votes(potentials, sequence, votes, noise)
@@ -169,7 +187,7 @@ def learn(
                 gradient = np.float32(informed[i, label] - alone[i, label])
                 if abs(gradient) > NEGLIGIBLE:
                     for template in templates:
-                        slot = (keys[i, template] >> table.shift) + np.uint64(label)
+                        slot = (keys[template, first + i] >> table.shift) + np.uint64(label)
                         squares[slot] += gradient * gradient
                         values[slot] += rate * gradient / math.sqrt(squares[slot])
         for cell in range(chained * chained):
@@ -191,14 +209,15 @@ def predict(
     """The label probabilities [items, labels] of the sequences that `offsets` bounds, given the votes."""
     labels, chained = shape
     probabilities = np.empty((offsets[-1] - offsets[0], labels), np.float32)
-    templates = np.empty(len(features.seeds), np.int64)
-    kept_templates(len(templates), 0.0, np.uint64(0), templates)
+    templates, sequences = np.arange(len(features.seeds)), np.arange(len(offsets) - 1)
     transitions = _transitions(table, chained)
-    for number in range(len(offsets) - 1):
+    keys, last = np.empty((0, 0), np.uint64), 0
+    for number in sequences:
         sequence = items[offsets[number] : offsets[number + 1]]
-        keys = np.empty((len(sequence), len(templates)), np.uint64)
-        hash_items(features, sequence, keys)
-        potentials = _potentials(keys, templates, table, labels)
+        if last == keys.shape[1]:
+            keys, last = _hashed_run(features, items, offsets, sequences[number:]), 0
+        first, last = last, last + len(sequence)
+        potentials = _potentials(keys, first, len(sequence), templates, table, labels)
         _weigh_by_votes(potentials, sequence, votes, noise)
         marginals = chain_marginals(potentials, transitions, transitions, 0.0)
         for i in range(len(sequence)):

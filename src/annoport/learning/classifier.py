@@ -1,6 +1,6 @@
 """A log-linear classifier over hashed features, which learns from votes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,12 +9,14 @@ import numpy as np
 from ..corpus.evidence import Votes
 from ..formats.model_file import State, require, require_labels
 from ..runtime import AnnoportError, Runtime, shard_ranges
-from ..runtime.arrays import Bools, Floats, Ints, offsets_of
+from ..runtime.arrays import Bools, Floats, Ints
 from . import chains
 from .features import FeatureArrays, Items, hash_items
+from .lanes import LANES
 from .weights import Noise, Prior, Schedule, Table, fit, sequences_to_learn
 
 _SHARD_ITEMS = 10_000
+_UNCHAINED_RUN = 128
 _LARGEST_CHAIN = 64  # A chain costs the square of its labels, so with more than these the items stand alone.
 
 
@@ -93,22 +95,40 @@ class Classifier:
         noise: Noise = Noise(),  # noqa: B008
     ) -> Floats:
         """A row of label probabilities for each item, or for each of those `among` them, given any votes."""
+        size = len(items) if among is None else np.count_nonzero(among)
+        probabilities = np.empty((size, len(self.labels)), np.float32)
+        for rows, shard in self.shards(items, runtime, votes, among=among, noise=noise):
+            probabilities[rows] = shard
+        return probabilities
+
+    def shards(
+        self,
+        items: Items,
+        runtime: Runtime,
+        votes: Votes | None = None,
+        *,
+        among: Bools | None = None,
+        noise: Noise = Noise(),  # noqa: B008
+    ) -> Iterator[tuple[slice, Floats]]:
+        """The rows of `probabilities`, a few whole sequences at a time, for when all would take too much memory."""
         chosen, offsets = _chosen(items, np.ones(len(items), bool) if among is None else among)
         features, given, table = items.arrays(self.templates), votes or Votes.none(len(items)), self._table
-        probabilities = np.empty((len(chosen), len(self.labels)), np.float32)
 
-        def predict(shard: tuple[int, int]) -> None:
+        def predict(shard: tuple[int, int]) -> tuple[slice, Floats]:
             bounds = offsets[shard[0] : shard[1] + 1]
-            rows = chains.predict(features, chosen, bounds, given, table, self._shape, noise)
-            probabilities[bounds[0] : bounds[-1]] = rows
+            if not self.chain:  # Any items may go together, and a sequence often has just one or two.
+                bounds = np.append(np.arange(bounds[0], bounds[-1], _UNCHAINED_RUN), bounds[-1])
+            rows = slice(bounds[0], bounds[-1])
+            return rows, chains.predict(features, chosen, bounds, given, table, self._shape, noise)
 
-        list(runtime.map(predict, shard_ranges(offsets, _SHARD_ITEMS)))
-        return probabilities
+        return runtime.map(predict, shard_ranges(offsets, _SHARD_ITEMS))
 
 
 def _chosen(items: Items, among: Bools) -> tuple[Ints, Ints]:
     """The chosen items, and the offsets among them of the sequences that have any."""
-    return np.flatnonzero(among), np.unique(offsets_of(among)[items.offsets])
+    chosen = np.flatnonzero(among)
+    offsets = np.searchsorted(chosen, items.offsets)
+    return chosen, offsets[np.diff(offsets, prepend=-1) > 0]
 
 
 def _freeze_rare(table: Table, features: FeatureArrays, items: Ints, labels: int, least_count: int) -> None:
@@ -117,9 +137,7 @@ def _freeze_rare(table: Table, features: FeatureArrays, items: Ints, labels: int
     finer = np.uint64(3)
     counts = np.zeros(len(table.values) << int(finer), np.int32)
     for start in range(0, len(items), _SHARD_ITEMS):
-        shard = items[start : start + _SHARD_ITEMS]
-        keys = np.empty((len(shard), len(features.seeds)), np.uint64)
-        hash_items(features, shard, keys)
+        keys = hash_items(features, items[start : start + _SHARD_ITEMS])
         np.add.at(counts, keys.ravel() >> (table.shift - finer), np.int32(1))
     starts, free = np.flatnonzero(counts >= least_count) >> int(finer), np.zeros(len(table.values), bool)
     for label in range(labels):
@@ -130,4 +148,4 @@ def _freeze_rare(table: Table, features: FeatureArrays, items: Ints, labels: int
 
 def _margin(shape: tuple[int, int]) -> int:
     """Room past the last key for its labels, rounded up to whole vectors, and for the chain's weights."""
-    return shape[0] + 8 + shape[1] ** 2
+    return shape[0] + LANES + shape[1] ** 2

@@ -53,9 +53,9 @@ def binary_examples(keys: Ints, labels: Ints, label_count: int, fewest: int = 1)
 
 def template_keys(arrays: FeatureArrays, items: Ints) -> Ints:
     """The uint32 keys [items, templates]."""
-    keys = np.empty((len(items), len(arrays.seeds)), np.uint64)
-    hash_items(arrays, items.astype(np.int64), keys)
-    return (keys >> np.uint64(32)).astype(np.uint32)
+    keys = hash_items(arrays, items.astype(np.int64))
+    keys >>= np.uint64(32)
+    return keys.T.astype(np.uint32, order="C")
 
 
 def with_bias(keys: Ints) -> Ints:

@@ -6,17 +6,19 @@ of item indices that is named `head`.
 """
 
 import re
+import threading
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ..corpus import Column
 from ..runtime import AnnoportError
-from ..runtime.arrays import Floats, Ints, owners
+from ..runtime.arrays import Bools, Floats, Ints
 from ..runtime.errors import excerpt
 from ..runtime.kernels import kernel
 
@@ -35,11 +37,34 @@ def hash_column(column: Column) -> Ints:
 
 
 class FeatureArrays(NamedTuple):
-    atoms: Ints  # uint32 [items + 1, atoms]; the last row stands for "no such item".
-    positions: Ints  # int32 [items, positions], rows of `atoms`.
-    term_offsets: Ints  # uint32 [templates + 1]
-    terms: Ints  # uint32 [terms, 2]: a position and an atom.
+    """A term is an atom at a position. Template `t` joins the terms `joined[offsets[t]:offsets[t + 1]]`."""
+
+    atoms: Ints  # uint32 [atoms, items + 1]; the last column stands for "no such item".
+    positions: Ints  # uint32 [positions, items], columns of `atoms`.
+    terms: Ints  # uint32 [terms, 3]: a position, an atom, and whether that is lexical.
+    joined: Ints  # uint32
+    offsets: Ints  # uint32 [templates + 1]
     seeds: Ints  # uint64 [templates]
+    disguised: Bools  # The columns of `atoms` whose lexical atoms read as `UNSEEN`; empty if there are none.
+
+
+class LazyAtoms(Mapping[str, Ints]):
+    """Atoms that are computed when asked for, since all of them for all items would take much memory."""
+
+    def __init__(self, makers: Mapping[str, Callable[[], Ints]]) -> None:
+        self._makers = makers
+
+    def __getitem__(self, name: str) -> Ints:
+        return self._makers[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,56 +77,62 @@ class Items:
     # In training, item `i` hides its `lexical` atoms with probability `rarity[i]`, to prepare for unseen words.
     lexical: Sequence[str] = ()
     rarity: Floats | None = None
-    # The arrays of the latest templates, which epochs and sister classifiers ask for again.
-    _latest: list[Any] = field(default_factory=lambda: [None], init=False)
+    # The arrays of the latest templates, which epochs and sister classifiers ask for again. They are large.
+    _latest: dict[tuple[str, ...], FeatureArrays] = field(default_factory=dict, init=False)
+    _gathering: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def __len__(self) -> int:
         return int(self.offsets[-1])
 
     def extended(self, atoms: Mapping[str, Ints], positions: Mapping[str, Ints] | None = None) -> "Items":
-        return replace(self, atoms={**self.atoms, **atoms}, positions={**self.positions, **(positions or {})})
+        self._latest.clear()
+        added = {name: values.astype(np.uint32) if values.itemsize > 4 else values for name, values in atoms.items()}
+        placed = {name: found.astype(np.int32, copy=False) for name, found in (positions or {}).items()}
+        known = ChainMap(added, self.atoms)  # type: ignore[arg-type]
+        return replace(self, atoms=known, positions={**self.positions, **placed})
 
     def arrays(self, templates: Sequence[str], random: np.random.Generator | None = None) -> FeatureArrays:
         """What kernels need for these templates. With `random`, rare items are disguised as unseen ones."""
-        if (latest := self._latest[0]) is None or latest[0] != templates:
-            latest = self._latest[0] = (templates, *self._gather(templates))
-        _, arrays, lexical_columns = latest
+        with self._gathering:
+            if (arrays := self._latest.get(tuple(templates))) is None:
+                self._latest.clear()
+                arrays = self._latest[tuple(templates)] = self._gather(templates)
         if random is None or self.rarity is None:
             return arrays
-        atoms = arrays.atoms.copy()
-        atoms[np.ix_(np.flatnonzero(random.random(len(self), np.float32) < self.rarity), lexical_columns)] = UNSEEN
-        return arrays._replace(atoms=atoms)
+        return arrays._replace(disguised=np.append(random.random(len(self), np.float32) < self.rarity, False))
 
-    def _gather(self, templates: Sequence[str]) -> tuple[FeatureArrays, Ints]:
+    def _gather(self, templates: Sequence[str]) -> FeatureArrays:
         atom_index: dict[str, int] = {}
-        position_index = {"0": 0}
-        terms, term_offsets = [], [0]
+        position_index: dict[str, int] = {}
+        terms: dict[tuple[int, int, bool], int] = {}
+        joined, offsets = [], [0]
         for template in templates:
             for atom, _, position in (term.partition("@") for term in template.split()):
                 place = position_index.setdefault(position or "0", len(position_index))
-                terms.append((place, atom_index.setdefault(atom, len(atom_index))))
-            term_offsets.append(len(terms))
+                term = place, atom_index.setdefault(atom, len(atom_index)), atom in self.lexical
+                joined.append(terms.setdefault(term, len(terms)))
+            offsets.append(len(joined))
 
         atoms = np.zeros((len(atom_index), len(self) + 1), np.uint32)
         for name, index in atom_index.items():
             if name not in self.atoms:
                 raise _unknown(name)
             atoms[index, :-1] = self.atoms[name]
-        positions = np.empty((len(position_index), len(self)), np.int32)
-        sequence = owners(self.offsets)
+        positions = np.empty((len(position_index), len(self)), np.uint32)
         for name, index in position_index.items():
             if name not in self.positions and not re.fullmatch(r"-?[0-9]{1,3}", name):
                 raise _unknown(name)
-            found = self.positions[name] if name in self.positions else _neighbours(sequence, int(name))
-            positions[index] = np.where(found < 0, len(self), found)
-        arrays = FeatureArrays(
-            atoms.T.copy(),
-            positions.T.copy(),
-            np.array(term_offsets, np.uint32),
-            np.array(terms, np.uint32).reshape(-1, 2),
+            # Unsigned, -1 is past every item.
+            positions[index] = self.positions[name] if name in self.positions else _neighbours(self.offsets, int(name))
+        return FeatureArrays(
+            atoms,
+            np.minimum(positions, np.uint32(len(self)), out=positions),
+            np.array(list(terms), np.uint32).reshape(-1, 3),
+            np.array(joined, np.uint32),
+            np.array(offsets, np.uint32),
             hash_strings(templates).astype(np.uint64),
+            np.zeros(0, bool),
         )
-        return arrays, np.array([index for name, index in atom_index.items() if name in self.lexical], np.int64)
 
 
 def _unknown(name: str) -> AnnoportError:
@@ -109,10 +140,13 @@ def _unknown(name: str) -> AnnoportError:
     return AnnoportError(f"{problem}; it is damaged, so copy or train it again")
 
 
-def _neighbours(sequence: Ints, step: int) -> Ints:
-    other = np.arange(step, len(sequence) + step, dtype=np.int32)
-    inside = (other >= 0) & (other < len(sequence)) & (np.roll(sequence, -step) == sequence)
-    return np.where(inside, other, -1)
+def _neighbours(offsets: Ints, step: int) -> Ints:
+    """The item `step` places from each in its sequence, or -1."""
+    other = np.arange(step, offsets[-1] + step, dtype=np.int32)
+    for near_edge in range(1, min(abs(step), int(np.diff(offsets).max(initial=0))) + 1):
+        long = np.diff(offsets) >= near_edge
+        other[offsets[1:][long] - near_edge if step > 0 else offsets[:-1][long] + near_edge - 1] = -1
+    return other
 
 
 @kernel
@@ -122,14 +156,24 @@ def mix(value: np.uint64) -> np.uint64:
 
 
 @kernel
-def hash_items(features: FeatureArrays, items: Ints, keys: Ints) -> None:
-    """Fill `keys[i, t]` (uint64) with the hash of template `t` at `items[i]`."""
-    atoms, positions, term_offsets, terms, seeds = features
-    for i in range(len(items)):
-        item = np.uint64(items[i])
-        for template in range(len(seeds)):
-            key = seeds[template]
-            for term in range(term_offsets[template], term_offsets[template + 1]):
-                row = np.uint32(positions[item, terms[term, 0]])
-                key = key * MULTIPLIER + np.uint64(atoms[row, terms[term, 1]])
-            keys[i, template] = mix(key)
+def hash_items(features: FeatureArrays, items: Ints) -> Ints:
+    """The uint64 hashes [templates, items]. It is fastest on a few hundred items, as every inner loop is over those."""
+    atoms, positions, terms, joined, offsets, seeds, disguised = features
+    values = np.empty((len(terms), len(items)), np.uint32)
+    for term in range(len(terms)):
+        position, atom, hides = terms[term, 0], terms[term, 1], terms[term, 2] and len(disguised)
+        for i in range(len(items)):
+            item = positions[position, np.uint64(items[i])]
+            values[term, i] = UNSEEN if hides and disguised[item] else atoms[atom, item]
+    keys = np.empty((len(seeds), len(items)), np.uint64)
+    for template in range(len(seeds)):
+        seed = seeds[template]
+        for i in range(len(items)):
+            keys[template, i] = seed
+        for entry in range(offsets[template], offsets[template + 1]):
+            term = joined[entry]
+            for i in range(len(items)):
+                keys[template, i] = keys[template, i] * MULTIPLIER + values[term, i]
+        for i in range(len(items)):
+            keys[template, i] = mix(keys[template, i])
+    return keys

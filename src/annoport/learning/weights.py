@@ -16,6 +16,7 @@ _SEQUENCES_PER_BATCH, _FEWEST_BATCHES = 400, 6
 _SNAPSHOTS = 24
 _LEVELS = 127
 _MOST_REPEATS = 8
+_UNSCALED = np.float32(1)
 
 
 class Noise(NamedTuple):
@@ -40,11 +41,15 @@ class Prior(NamedTuple):
 
 
 class Table(NamedTuple):
-    """A key's weights start at `values[key >> shift]`. `squares` is AdaGrad's sum of squared gradients."""
+    """A key's weights are `step` times those from `values[key >> shift]` on: float32 in training, or else int8.
+
+    `squares` is AdaGrad's sum of squared gradients.
+    """
 
     values: Floats
     squares: Floats
     shift: np.uint64
+    step: np.float32 = _UNSCALED
 
     @classmethod
     def empty(cls, expected_weights: int, margin: int) -> "Table":
@@ -59,17 +64,21 @@ class Table(NamedTuple):
         require(0 <= state["step"] < 10, "weights are out of range")
         # Huffman coding packs at most eightfold, so this ties the table's memory to the size of the file.
         require(2**bits <= 64 * len(require_array(state["used"], np.uint8, None)), "a table is cut short")
-        values = np.zeros(2**bits + margin, np.float32)
+        values = np.zeros(2**bits + margin, np.int8)
         used, levels = (zlib.decompressobj().decompress(state[name], len(values)) for name in ("used", "levels"))
         places = np.flatnonzero(np.unpackbits(np.frombuffer(used, np.uint8), count=len(values)).view(bool))
         require(len(places) == len(levels), "a table's weights do not fit their places")
-        values[places] = np.frombuffer(levels, np.int8) * np.float32(state["step"])
-        return cls(values, np.zeros(0, np.float32), np.uint64(64 - bits))
+        values[places] = np.frombuffer(levels, np.int8)
+        return cls(values, np.zeros(0, np.float32), np.uint64(64 - bits), np.float32(state["step"]))
+
+    def unscaled(self) -> "Table":
+        """The same weights as they are in training."""
+        return self._replace(values=self.values * self.step, step=_UNSCALED)
 
     def state(self) -> State:
         """Weights as bytes, without the many that round to zero."""
-        step = np.float32(max(float(np.abs(self.values).max()), 1e-6) / _LEVELS)
-        levels = np.rint(self.values / step).astype(np.int8)
+        step = np.float32(max(float(self.values.max()), -float(self.values.min()), 1e-6) / _LEVELS)
+        levels = np.rint(self.values / step, out=np.empty(len(self.values), np.int8), casting="unsafe")
         used = levels != 0
         return {
             "bits": 64 - int(self.shift),

@@ -3,7 +3,7 @@
 An atom `arg.X` or `verb.X` is the word's or the verb's own, and `1:X` is read in the first source.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...corpus.column import fold
 from ...corpus.layers import FEATURE, labels_of
 from ...corpus.universal import base_relation
 from ...corpus.witness import Counterparts
-from ...learning.features import Items, hash_column
+from ...learning.features import Items, LazyAtoms, hash_column
 from ...runtime.arrays import Bools, Ints, offsets_of
 from ..draft import Draft
 from ..templates import listed
@@ -73,22 +73,6 @@ def _group(atom: str) -> str:
     return next((group for group, atoms in _GROUP_OF_ATOM.items() if name in atoms), "lexical")
 
 
-class _Atoms(Mapping[str, Ints]):
-    """Atoms that are computed when asked for, since all of them for all pairs would take much memory."""
-
-    def __init__(self, makers: Mapping[str, Callable[[], Ints]]) -> None:
-        self._makers = makers
-
-    def __getitem__(self, name: str) -> Ints:
-        return self._makers[name]()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._makers)
-
-    def __len__(self) -> int:
-        return len(self._makers)
-
-
 def pair_items(draft: Draft, pairs: Candidates, *, with_sources: bool) -> Items:
     atoms, positions = draft.items.atoms, draft.items.positions
     own = {name: atoms[name] for name in ("form", "stem", "tag", "fine", "rival", "subclass", "suffix2")}
@@ -99,7 +83,7 @@ def pair_items(draft: Draft, pairs: Candidates, *, with_sources: bool) -> Items:
     makers = {"always": partial(np.ones, len(pairs), np.uint8)} | _makers(draft.corpus, own, pairs.verb, pairs.word)
     for number, linked in enumerate(draft.witness.counterparts() if with_sources else (), 1):
         makers |= {f"{number}:{name}": make for name, make in _source_makers(linked, pairs).items()}
-    return Items(pairs.offsets, _Atoms(makers))
+    return Items(pairs.offsets, LazyAtoms(makers))
 
 
 def _source_makers(linked: Counterparts, pairs: Candidates) -> dict[str, Callable[[], Ints]]:

@@ -88,7 +88,7 @@ class TreeModel:
 
     @cached_property
     def _prepared(self) -> tuple[list[str], cascade.Layout, Table]:
-        return *_lay_out(self.templates, self.affinity), Table.from_state(self.weights, 0)
+        return *_lay_out(self.templates, self.affinity), Table.from_state(self.weights, 0).unscaled()
 
     def parse(
         self, words: TreeInput, votes: Votes, runtime: Runtime, *, noise: Noise, stage: str | None = None

@@ -12,6 +12,7 @@ from ...runtime.arrays import Floats, Ints
 from ...runtime.kernels import kernel
 from ..chains import NEGLIGIBLE
 from ..features import MULTIPLIER, FeatureArrays, hash_items, mix
+from ..lanes import LANES, put_slots
 from ..weights import Table
 from .graph import Graph
 
@@ -22,7 +23,7 @@ RESERVED_PARTS = ("fine", "marks", "kinds")
 CLASSES = 32
 # Arcs less likely than this are not looked at as context.
 _LIKELY = 0.08
-_LEVELS = (0.001, 0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 0.97, 0.99, 0.997)
+_LEVELS = np.array([0.001, 0.003, 0.01, 0.03, 0.07, 0.15, 0.3, 0.5, 0.7, 0.85, 0.93, 0.97, 0.99, 0.997])
 _DISTANCES = np.array([0, 1, 2, 3, 4, 5, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 9, 9, 9, 9, 9, 9, 9, 9, 10])
 
 
@@ -55,11 +56,35 @@ def words_of(features: FeatureArrays, classes: Ints, start: int, stop: int) -> W
         for kind in range(CLASSES):
             before[word + 1, kind] = before[word, kind]
         before[word + 1, own[word]] += 1
-    parts = np.empty((count, len(features.seeds)), np.uint64)
-    hash_items(features, items, parts[1:])
+    hashed, parts = hash_items(features, items), np.empty((count, len(features.seeds)), np.uint64)
     for part in range(len(features.seeds)):
         parts[0, part] = mix(features.seeds[part] + np.uint64(1))
+        for word in range(len(items)):
+            parts[word + 1, part] = hashed[part, word]
     return Words(parts, own, before)
+
+
+@kernel
+def _shares(parts: Ints, templates: Ints, field: int) -> Ints:
+    """What each word adds to each template's key when it stands in that field: [words, templates], flattened."""
+    factor = np.uint64(1)
+    for _ in range(field):
+        factor *= MULTIPLIER
+    shares = np.empty(len(parts) * len(templates) + LANES, np.uint64)
+    for word in range(len(parts)):
+        for template in range(len(templates)):
+            shares[np.uint64(word * len(templates) + template)] = parts[word, templates[template, field]] * factor
+    return shares
+
+
+@kernel
+def _kind_offsets(templates: Ints, kinds: int) -> Ints:
+    """Where each span or role begins among the templates, which are sorted by it."""
+    offsets = np.zeros(kinds + 1, np.int64)
+    for template in range(len(templates)):
+        for later in range(templates[template, -1] + 1, kinds + 1):
+            offsets[later] += 1
+    return offsets
 
 
 @kernel
@@ -69,33 +94,39 @@ def arc_keys(words: Words, graph: Graph, templates: Ints, landmarks: Ints, betwe
     With `between`, each class of word between the two also gives a feature.
     """
     parts, classes, before = words
-    arcs = len(graph.heads)
-    slots = np.empty(arcs * (len(templates) + CLASSES * between), np.uint32)
+    arcs, width = len(graph.heads), len(templates)
+    slots = np.empty(arcs * (width + CLASSES * between) + LANES, np.uint32)
     offsets = np.zeros(arcs + 1, np.int64)
-    spans = np.empty(len(SPANS), np.uint64)
-    size = np.uint64(0)
+    as_head, as_dependent = _shares(parts, templates, np.int64(0)), _shares(parts, templates, np.int64(1))
+    span_offsets, spans = _kind_offsets(templates, np.int64(len(SPANS))), np.zeros(len(SPANS), np.int64)
+    present = np.empty(CLASSES, np.int64)
+    size = 0
     for arc in range(arcs):
         head, dependent = np.uint32(graph.heads[arc]), np.uint32(graph.dependents[arc])
         left, right = np.uint32(min(head, dependent) + 1), max(head, dependent)
         side = 2 if head == 0 else int(head < dependent)
-        rivals = min(before[right, classes[head]] - before[left, classes[head]], 2)
-        rivals = rivals * 3 + min(before[right, classes[dependent]] - before[left, classes[dependent]], 2)
+        upper, lower = np.uint32(classes[head]), np.uint32(classes[dependent])
+        rivals = min(before[right, upper] - before[left, upper], 2)
+        rivals = rivals * 3 + min(before[right, lower] - before[left, lower], 2)
         passed = 0
         for kind in landmarks:
-            passed = passed * 3 + min(before[right, kind] - before[left, kind], 2)
+            passed = passed * 3 + min(before[right, np.uint32(kind)] - before[left, np.uint32(kind)], 2)
         distance = _DISTANCES[min(int(right - left) + 1, len(_DISTANCES) - 1)]
-        for span, value in enumerate((0, side, distance * 3 + side, rivals * 3 + side, passed * 3 + side)):
-            spans[span] = mix(np.uint64((value * 8 + span) * 2 + between + 1))
-        for template in range(len(templates)):
-            key = parts[head, templates[template, 0]] + parts[dependent, templates[template, 1]] * MULTIPLIER
-            slots[size] = (key + spans[templates[template, 2]]) >> shift
-            size += np.uint64(1)
-        if between:
-            pair = ((classes[head] * CLASSES + classes[dependent]) * 3 + side) * CLASSES + 2**20
+        spans[1], spans[2], spans[3], spans[4] = side, distance * 3 + side, rivals * 3 + side, passed * 3 + side
+        for span in range(len(SPANS)):
+            salt = mix(np.uint64((spans[span] * 8 + span) * 2 + between + 1))
+            for template in range(span_offsets[span], span_offsets[span + 1], LANES):
+                above, below = head * width + template, dependent * width + template
+                put_slots(slots, size + template, as_head, above, as_dependent, below, salt, shift)
+        size += width
+        if between and left < right:
+            pair, count = ((upper * CLASSES + lower) * 3 + side) * CLASSES + 2**20, np.uint64(0)
             for kind in range(CLASSES):
-                if before[right, kind] > before[left, kind]:
-                    slots[size] = mix(np.uint64(pair + kind)) >> shift
-                    size += np.uint64(1)
+                present[count] = kind
+                count += np.uint64(before[right, kind] > before[left, kind])
+            for found in range(count):
+                slots[size] = mix(np.uint64(pair + present[found])) >> shift
+                size += 1
         offsets[arc + 1] = size
     return Keys(slots, np.empty(0, np.float32), offsets)
 
@@ -112,10 +143,9 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
     thirds, roles = np.empty(4 * len(parts) + 2, np.int64), np.empty(4 * len(parts) + 2, np.int64)
     beliefs = np.empty(4 * len(parts) + 2, np.float64)
     likely, likely_offsets = np.empty(len(heads), np.int64), np.zeros(len(parts) + 1, np.int64)
-    role_offsets = np.zeros(len(THIRDS) + 1, np.int64)
-    for template in range(len(templates)):
-        for role in range(templates[template, 3] + 1, len(role_offsets)):
-            role_offsets[role] += 1
+    width, role_offsets = len(templates), _kind_offsets(templates, np.int64(len(THIRDS)))
+    as_head, as_dependent = _shares(parts, templates, np.int64(0)), _shares(parts, templates, np.int64(1))
+    as_third, as_arc = _shares(parts, templates, np.int64(2)), np.empty(width + LANES, np.uint64)
     for node in range(len(parts)):
         size = likely_offsets[node]
         for entry in range(outgoing_offsets[node], outgoing_offsets[node + 1]):
@@ -130,10 +160,10 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
         room += (
             likely_offsets[head + 1] - likely_offsets[head] + likely_offsets[dependent + 1] - likely_offsets[dependent]
         )
-    slots, amounts = np.empty(room * len(templates), np.uint32), np.empty(room * len(templates), np.float32)
+    slots, amounts = np.empty(room * width + LANES, np.uint32), np.empty(room * width + LANES, np.float32)
     offsets = np.zeros(len(heads) + 1, np.int64)
 
-    size = np.uint64(0)
+    size = 0
     for arc in range(len(heads)):
         head, dependent, count = heads[arc], dependents[arc], 0
         for other in range(incoming_offsets[head], incoming_offsets[head + 1]):
@@ -162,18 +192,19 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
             thirds[count], roles[count], beliefs[count] = 0, 3, unmatched
             count += 1
 
+        above, below = np.uint64(head * width), np.uint64(dependent * width)
+        for column in range(np.uint64(width)):
+            as_arc[column] = as_head[above + column] + as_dependent[below + column]
         for found in range(count):
-            third, role = np.uint32(thirds[found]), roles[found]
+            third, role, amount = thirds[found], np.uint32(roles[found]), np.float32(beliefs[found])
             order = (head < dependent) * 4 + (third < head) * 2 + (third < dependent)
-            salt = mix(np.uint64(order * 8 + role + 2**24))
-            for template in range(np.uint64(role_offsets[role]), np.uint64(role_offsets[role + 1])):
-                key = (
-                    parts[np.uint32(dependent), templates[template, 1]]
-                    + parts[third, templates[template, 2]] * MULTIPLIER
-                )
-                slots[size] = (parts[np.uint32(head), templates[template, 0]] + key * MULTIPLIER + salt) >> shift
-                amounts[size] = beliefs[found]
-                size += np.uint64(1)
+            salt, first, stop = mix(np.uint64(order * 8 + role + 2**24)), role_offsets[role], role_offsets[role + 1]
+            for template in range(first, stop, LANES):
+                place = size + template - first
+                put_slots(slots, place, as_arc, template, as_third, third * width + template, salt, shift)
+                for lane in range(LANES):
+                    amounts[np.uint64(place) + np.uint64(lane)] = amount
+            size += stop - first
         offsets[arc + 1] = size
     return Keys(slots, amounts, offsets)
 
@@ -201,25 +232,30 @@ def crossing_keys(words: Words, graph: Graph, belief: Floats, local: Floats, shi
     per_arc = 5
     slots, amounts = np.empty(per_arc * len(heads), np.uint32), np.empty(per_arc * len(heads), np.float32)
     offsets = np.zeros(len(heads) + 1, np.int64)
-    likely, count = np.empty(len(heads), np.int64), 0
+    # The ends of the likely arcs.
+    starts, ends, chances = np.empty(len(heads), np.int64), np.empty(len(heads), np.int64), np.empty(len(heads))
+    count = 0
     for arc in range(len(heads)):
-        if belief[arc] > _LIKELY:
-            likely[count] = arc
-            count += 1
+        starts[count], ends[count] = min(heads[arc], dependents[arc]), max(heads[arc], dependents[arc])
+        chances[count] = belief[arc]
+        count += belief[arc] > _LIKELY
+    keys = np.empty(per_arc, np.int64)
     for arc in range(len(heads)):
         head, dependent = heads[arc], dependents[arc]
         left, right = min(head, dependent), max(head, dependent)
         crossed = 0.0
-        for other in likely[:count]:
-            start, end = min(heads[other], dependents[other]), max(heads[other], dependents[other])
-            if dependents[other] != dependent:
-                crossed += belief[other] * ((start < left < end < right) | (left < start < right < end))
+        for other in range(count if right > left + 1 else 0):
+            start, end = starts[other], ends[other]
+            enters = (start < left) & (left < end) & (end < right)
+            leaves = (left < start) & (start < right) & (right < end)
+            crossed += chances[other] * (enters | leaves)
         own = words.classes[dependent] * 2 + (head < dependent)
         inside = outside = 0
-        for level in _LEVELS:
-            inside += belief[arc] > level
-            outside += local[arc] > level
-        keys = (inside, outside, outside * 4 + int(min(crossed, 3)), own, own * CLASSES + words.classes[head])
+        for level in range(len(_LEVELS)):
+            inside += belief[arc] > _LEVELS[level]
+            outside += local[arc] > _LEVELS[level]
+        keys[0], keys[1], keys[2] = inside, outside, outside * 4 + int(min(crossed, 3))
+        keys[3], keys[4] = own, own * CLASSES + words.classes[head]
         for number in range(per_arc):
             slots[arc * per_arc + number] = mix(np.uint64(keys[number] * 8 + number + 2**28)) >> shift
             amounts[arc * per_arc + number] = 1.0 if number < 2 else min(crossed, 1.0)
