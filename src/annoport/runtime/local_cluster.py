@@ -11,6 +11,7 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import dask.config
@@ -18,6 +19,7 @@ import psutil
 from distributed import LocalCluster
 
 from .errors import AnnoportError
+from .leftovers import if_stopped, temporary_in
 
 _SETTINGS = {
     "distributed.scheduler.allowed-failures": 1,
@@ -34,18 +36,20 @@ _SETTINGS = {
 def local_cluster(workers: int) -> Iterator[tuple[str, Any]]:
     """Yield the scheduler's address, and the keys without which other users of this computer cannot reach it."""
     with (
-        tempfile.TemporaryDirectory(prefix="annoport-") as folder,
+        temporary_in(Path(tempfile.gettempdir()), as_folder=True) as folder,
         tempfile.TemporaryFile() as log,
         subprocess.Popen(
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve({workers})"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=log,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "DASK_TEMPORARY_DIRECTORY": folder},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "DASK_TEMPORARY_DIRECTORY": str(folder)},
             start_new_session=True,  # Ctrl-C is for us to handle.
         ) as host,
+        if_stopped(lambda: _kill(host.pid)),
     ):
         assert host.stdout
+        folder.chmod(0o700)
         try:
             try:
                 contact = pickle.load(host.stdout)
@@ -55,7 +59,7 @@ def local_cluster(workers: int) -> Iterator[tuple[str, Any]]:
                 raise AnnoportError(f"the local cluster did not start: {reason}") from None
             yield contact
         finally:
-            _kill(psutil.Process(host.pid))
+            _kill(host.pid)
 
 
 def serve(workers: int) -> None:
@@ -78,8 +82,12 @@ def serve(workers: int) -> None:
     os._exit(0)  # Workers end with their parent.
 
 
-def _kill(host: psutil.Process) -> None:
+def _kill(pid: int) -> None:
     """Workers hold nothing worth a slow, orderly end. The host goes first, or it would start them again."""
-    for process in [host, *host.children(recursive=True)]:
+    host = psutil.Process(pid)
+    children = host.children(recursive=True)
+    host.kill()
+    for child in children:
         with suppress(psutil.NoSuchProcess):
-            process.kill()
+            if "resource_tracker" not in " ".join(child.cmdline()):  # It frees the others' semaphores, and then ends.
+                child.kill()
