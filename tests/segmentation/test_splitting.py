@@ -1,3 +1,5 @@
+import unicodedata
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -29,7 +31,8 @@ PIECES = st.sampled_from([*"aZ1 .!?。」\"'’‘-:,\u200b\u0301\t", "中文", 
         ("𞤀𞤣𞤤𞤢𞤥, 👩\u200d🔬!", "𞤀𞤣𞤤𞤢𞤥 , 👩\u200d🔬 !"),
         ("我们喜欢Python。", "我们 喜欢 Python 。"),
         ("ฉันกินข้าว", "ฉัน กิน ข้าว"),
-        ("so\xadft cafe\u0301\xa0a\u200bb", "soft café a b"),
+        ("so\xadft cafe\u0301\xa0a\u200bb", "soft cafe\u0301 a b"),
+        ("’t ka’ ʔa'a a\u200d 𐐷'𐐷 ǃxóõ", "’t ka’ ʔa'a a\u200d 𐐷'𐐷 ǃxóõ"),
     ],
 )
 def test_words(text, words):
@@ -69,6 +72,14 @@ def test_no_character_is_lost_or_moved_to_another_segment(segments):
         tokens = [token.form for sentence in corpus.segment(index) for token in sentence.tokens()]
         assert "".join(tokens) == "".join(clean(segment).replace(BREAK, "").split())
         assert all(start < end for start, end in corpus.spans(index))
+
+
+@given(st.lists(PIECES | st.sampled_from(["É", "ệ", "한글", "が", "≠", "à"]), max_size=25).map("".join))
+def test_decomposed_accents_split_alike_and_are_kept(segment):
+    rules = Rules({"à": ["a", "a"]})
+    whole, apart = (split_text(Text([unicodedata.normalize(form, segment)]), rules) for form in ("NFC", "NFD"))
+    assert [unicodedata.normalize("NFD", form) for form in whole.form.strings()] == apart.form.strings()
+    assert [unicodedata.normalize("NFD", sentence.text) for sentence in whole] == [one.text for one in apart]
 
 
 # Quadratic work on any of these would hang the suite.

@@ -5,8 +5,10 @@ from typer import Argument, Option
 import annoport
 
 from .align_options import Method
-from .options import Encoding, Output
+from .link_options import LinkBase
+from .options import Encoding, Output, Quiet
 from .output import file_or_none, print_chunks
+from .progress import shown_progress
 
 
 def symmetrize(
@@ -15,7 +17,9 @@ def symmetrize(
     output: Output = None,
     method: Annotated[Method, Option(help="How to combine them.")] = Method.grow_diag_final_and,
     swapped: Annotated[bool, Option("--swapped", help="REVERSE has the target position first.")] = False,
+    link_base: LinkBase = None,
     encoding: Encoding = "utf-8",
+    quiet: Quiet = False,
 ) -> None:
     """Combine the two directions of any aligner's links, with the same results as fast_align's atools.
 
@@ -26,6 +30,16 @@ def symmetrize(
     from ..formats import pharaoh
 
     file = file_or_none(output)
-    links = annoport.symmetrize(forward, reverse, file, method=method.value, swapped=swapped, encoding=encoding)
+    with shown_progress(quiet) as progress:
+        links = annoport.symmetrize(
+            forward,
+            reverse,
+            file,
+            method=method.value,
+            swapped=swapped,
+            link_base=link_base,
+            encoding=encoding,
+            progress=progress,
+        )
     if file is None:
         print_chunks(pharaoh.render(links))

@@ -6,7 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from ..corpus import Corpus
+from ..runtime import InputError
 from ..runtime.arrays import offsets_of, owners
+from .segments import with_recorded_segments
+
+MAX_SENTENCE_LINES = 100_000
 
 
 def blocks_of(lines: Sequence[str], first_line: int) -> Iterator[tuple[int, Sequence[str]]]:
@@ -16,6 +20,20 @@ def blocks_of(lines: Sequence[str], first_line: int) -> Iterator[tuple[int, Sequ
         if stop > start:
             yield start + first_line, lines[start:stop]
         start = stop + 1
+
+
+def overlong(block: Sequence[str], name: str, start: int) -> InputError | None:
+    if len(block) <= MAX_SENTENCE_LINES:
+        return None
+    problem = f"this sentence has {len(block):,} lines, and the limit is {MAX_SENTENCE_LINES:,}"
+    return InputError(name, f"{problem}; put a blank line after each sentence", start)
+
+
+def in_segments(corpus: Corpus, skipped: Collection[int]) -> Corpus:
+    corpus = with_recorded_segments(corpus)
+    if skipped and corpus.keys is None:  # An empty segment has no sentence whose comments could name it.
+        corpus = replace(corpus, keys=corpus.sentence_keys("parallel_id") or corpus.sentence_keys("sent_id"))
+    return with_emptied_segments(corpus, skipped)
 
 
 def with_emptied_segments(corpus: Corpus, sentences: Collection[int]) -> Corpus:

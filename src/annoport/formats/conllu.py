@@ -10,8 +10,7 @@ from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Frame, Multiword
 from ..runtime import InputError, Problems, shard_ranges
 from ..runtime.arrays import Ints, offsets_of
 from ..runtime.errors import excerpt
-from .blocks import blocks_of, with_emptied_segments
-from .segments import with_recorded_segments
+from .blocks import blocks_of, in_segments, overlong
 
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
@@ -25,6 +24,13 @@ _BLOCK_WORDS = 50_000
 
 def parse(lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1) -> Corpus:
     """`first_line` is the number of `lines[0]` in its file. A sentence that is skipped leaves an empty segment."""
+    return in_segments(*sentences(lines, name, problems, first_line))
+
+
+def sentences(
+    lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1
+) -> tuple[Corpus, set[int]]:
+    """Each sentence as a segment of its own, and those that only hold the place of a bad one."""
     problems = problems or Problems()
     rows: list[str] = []
     frames: list[Frame] = []
@@ -62,11 +68,13 @@ def parse(lines: Sequence[str], name: str, problems: Problems | None = None, fir
         skipped.add(sentence)
         line = lines.index(rows[word], (frames[sentence].line or first_line) - first_line) + first_line
         problems.report(InputError(name, problem, line))
-    return with_emptied_segments(with_recorded_segments(corpus), skipped)
+    return corpus, skipped
 
 
 def _read_sentence(block: Sequence[str], start: int, before: Frame, name: str) -> tuple[list[str], Frame]:
     """The rows of the words, and all else."""
+    if too_long := overlong(block, name, start):
+        raise too_long
     rows: list[str] = []
     comments = list(before.comments)
     multiwords: list[Multiword] = []

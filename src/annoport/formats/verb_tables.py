@@ -13,6 +13,7 @@ from ..runtime import InputError, PathLike, read_lines
 from ..runtime.arrays import Floats
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
+from ..runtime.tabular import Table, Tabular
 from .tables import Cell, read_cell
 
 Rows = list[tuple[int, list[str]]]
@@ -26,7 +27,7 @@ _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
 
 @dataclass(frozen=True, eq=False)
-class FeatureTable:
+class FeatureTable(Tabular):
     """A column is named `LANGUAGE.GROUP:FEATURE`. English has no prefix, and a lone feature is its own group."""
 
     verbs: Sequence[str]
@@ -41,6 +42,10 @@ class FeatureTable:
         yield [VERB, *self.columns]
         for verb, values in zip(self.verbs, self.values.tolist(), strict=True):
             yield [verb, *(None if value != value else int(value) if value % 1 == 0 else value for value in values)]
+
+    def as_table(self) -> Table:
+        rows = self.rows()
+        return [str(name) for name in next(rows)], rows
 
 
 def verb_of(text: str) -> str:

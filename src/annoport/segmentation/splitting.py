@@ -8,9 +8,9 @@ import numpy as np
 from ..corpus import UNKNOWN, Column, Corpus, Frame, Multiword, Text
 from ..corpus.frame import NO_SPACE
 from ..runtime.arrays import Bools, Ints, offsets_of, take_groups
-from .rules import Rules
+from .rules import Rules, SplitToken
 from .sentences import with_long_sentences_cut
-from .words import BREAK, clean
+from .words import BREAK, as_written, clean, composed
 
 
 def split_on_spaces(text: Text) -> Corpus:
@@ -19,10 +19,10 @@ def split_on_spaces(text: Text) -> Corpus:
 
 
 def split_text(text: Text, rules: Rules | None = None) -> Corpus:
-    """Split raw segments into sentences, tokens and words."""
+    """Split raw segments into sentences, tokens and words. Composed and decomposed accents split alike, and stay."""
     rules = rules or Rules()
     segments = [clean(segment) for segment in text.segments]
-    words, multiwords = _split_words(Corpus.of_words(map(rules.chunks, segments)), rules)
+    words, written, multiwords = _split_words(Corpus.of_words(map(rules.chunks, segments)), rules)
 
     can_end = np.ones(words.word_count, bool)
     for first, multiword in multiwords:
@@ -31,7 +31,7 @@ def split_text(text: Text, rules: Rules | None = None) -> Corpus:
     ends[words.sentence_offsets[1:] - 1] = True
     sentence_offsets = np.append(0, np.flatnonzero(with_long_sentences_cut(words, ends, can_end)) + 1)
     return Corpus.of_forms(
-        words.form,
+        written,
         sentence_offsets,
         misc=_without_inner_spacing(words.misc, can_end),
         segment_offsets=np.searchsorted(sentence_offsets, words.segment_word_offsets),
@@ -42,12 +42,17 @@ def split_text(text: Text, rules: Rules | None = None) -> Corpus:
     )
 
 
-def _split_words(chunks: Corpus, rules: Rules) -> tuple[Corpus, list[tuple[int, Multiword]]]:
-    """Split each distinct chunk once. A multiword token comes with its first word's index, and counts from 0."""
+def _split_words(chunks: Corpus, rules: Rules) -> tuple[Corpus, Column, list[tuple[int, Multiword]]]:
+    """The words with composed accents, and as written. Each distinct chunk is split once.
+
+    A multiword token comes with its first word's index, and counts from 0.
+    """
     forms: list[str] = []
     miscs, sizes = [], []
     multiword_at = {}
-    for tokens in rules.tokens(chunks.form.table):
+    plain = list(map(composed, chunks.form.table))
+    for chunk, plain_chunk, found in zip(chunks.form.table, plain, rules.tokens(plain), strict=True):
+        tokens = found if chunk == plain_chunk else _respelled(found, chunk)
         for number, token in enumerate(tokens, 1):
             misc = NO_SPACE if number < len(tokens) else UNKNOWN
             if len(token.words) > 1:
@@ -57,14 +62,20 @@ def _split_words(chunks: Corpus, rules: Rules) -> tuple[Corpus, list[tuple[int, 
         sizes.append(sum(len(token.words) for token in tokens))
     entries, chunk_offsets = take_groups(offsets_of(sizes), chunks.form.codes)
     lengths = np.diff(chunk_offsets[chunks.segment_word_offsets])
+    written = Column.encode(forms).take(entries)
     words = Corpus.of_forms(
-        Column.encode(forms).take(entries),
+        written if plain == chunks.form.table else written.map(composed),
         offsets_of(lengths[lengths > 0]),
         misc=Column.encode(miscs).take(entries),
         segment_offsets=offsets_of(lengths > 0),
     )
     firsts = np.flatnonzero(np.isin(entries, list(multiword_at)))
-    return words, [(first, multiword_at[entries[first]]) for first in firsts.tolist()]
+    return words, written, [(first, multiword_at[entries[first]]) for first in firsts.tolist()]
+
+
+def _respelled(tokens: list[SplitToken], chunk: str) -> list[SplitToken]:
+    forms = as_written([token.form for token in tokens], chunk.replace(BREAK, ""))
+    return [SplitToken(form, as_written(token.words, form)) for token, form in zip(tokens, forms, strict=True)]
 
 
 def _without_inner_spacing(misc: Column, last_in_token: Bools) -> Column:

@@ -1,6 +1,9 @@
 """Word breaks for any script, with no training."""
 
 import unicodedata
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import regex
 from icu4py.breakers import WordBreaker
@@ -36,10 +39,23 @@ _EDGE_APOSTROPHE = regex.compile(r"(?P<opens>(?<![\w.,;:!?'])['‘](?=\w))|(?<=\
 
 
 def clean(segment: str) -> str:
-    """Composed accents and no invisible characters. A zero-width space becomes a `BREAK`."""
-    if not segment.isprintable():
-        segment = _CONTROL.sub(" ", _INVISIBLE.sub("", segment)).replace("\u200b", BREAK)
-    return unicodedata.normalize("NFC", segment)
+    """Without invisible characters. A zero-width space becomes a `BREAK`."""
+    if segment.isprintable():
+        return segment
+    return _CONTROL.sub(" ", _INVISIBLE.sub("", segment)).replace("\u200b", BREAK)
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def as_written(tokens: Sequence[str], written: str) -> Sequence[str]:
+    """The tokens of a composed text, with their accents as the text had them before."""
+    # However it is composed, a text has the same length when all is taken apart.
+    ends = list(accumulate(len(unicodedata.normalize("NFD", character)) for character in written))
+    cuts = [bisect_right(ends, end) for end in accumulate(len(unicodedata.normalize("NFD", one)) for one in tokens)]
+    pieces = [written[start:stop] for start, stop in pairwise([0, *cuts])]
+    return pieces if list(map(composed, pieces)) == list(tokens) else tokens
 
 
 def is_unspaced(character: str) -> bool:

@@ -33,6 +33,7 @@ class Knowledge:
     word_lists: Sequence[WordList] = ()
     known_links: Sequence[PathLike | Links] = ()
     extra: Sequence[Extra] = ()
+    link_base: int | None = None  # Whether files of links count from 0 or 1, where nothing else shows it.
 
     def __post_init__(self) -> None:
         for name in ("gold", "raw", "usual_numbers", "word_lists", "known_links", "extra"):

@@ -3,7 +3,9 @@
 from ..alignment.symmetrization import check_method, symmetrized
 from ..corpus import Links
 from ..formats import pharaoh
-from ..runtime import AnnoportError, PathLike, refuse_to_overwrite, write_text
+from ..runtime import AnnoportError, PathLike, Progress, refuse_to_overwrite, write_text
+from .inputs import Reader
+from .link_files import read_links, with_lines
 
 
 def symmetrize(
@@ -13,12 +15,20 @@ def symmetrize(
     *,
     method: str = "grow-diag-final-and",
     swapped: bool = False,
+    link_base: int | None = None,
     encoding: str = "utf-8",
+    progress: Progress | None = None,
 ) -> Links:
-    """Combine two files of links as fast_align's `atools` does. If `swapped`, the reverse file has the target first."""
+    """Combine two files of links as fast_align's `atools` does. If `swapped`, the reverse file has the target first.
+
+    The result counts from 0, wherever the files do: `link_base` says where, if their links do not show it.
+    """
     check_method(method)
     refuse_to_overwrite(output, [forward, reverse])
-    ours, theirs = (one if isinstance(one, Links) else pharaoh.read(one, encoding) for one in (forward, reverse))
+    reader = Reader(encoding=encoding, progress=progress)
+    ours, theirs = (read_links(one, reader, link_base) for one in (forward, reverse))
+    if not isinstance(forward, Links) and not isinstance(reverse, Links):
+        ours, theirs = (with_lines(one, min(len(ours), len(theirs))) for one in (ours, theirs))
     if len(ours) != len(theirs):
         raise AnnoportError(
             f"the forward links have {len(ours)} lines but the reverse links have {len(theirs)}; "
