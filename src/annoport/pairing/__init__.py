@@ -1,4 +1,7 @@
-"""Matching the segments of a text with those of its translation."""
+"""Matching the segments of a text with those of its translation.
+
+`sentences` and `drift` load Numba and SciPy, so they are imported only where they are used.
+"""
 
 from .merging import Pairing, merged_target, parallel_text
 from .segments import pair, pair_all, pair_segments, unequal_counts

@@ -8,23 +8,29 @@ from ..annotation.encoded import EncoderUse
 from ..corpus import Corpus, ParallelText, Text
 from ..corpus.layers import BUILT_IN_LAYERS, COLUMN_LAYERS, ENTITIES, given
 from ..learning.weights import Prior
-from ..pairing import merged_target, pair, pair_segments, parallel_text
+from ..pairing import Pairing, merged_target, pair, pair_segments, parallel_text
+from ..pairing.drift import Stretch, repair_drift
+from ..pairing.layout import by_sentence, in_paragraphs
+from ..pairing.sentences import align_sentences
 from ..projection import Rules
-from ..runtime import PathLike, Runtime
+from ..runtime import AnnoportError, PathLike, Runtime
 from ..workspace import with_corrections
 from .inputs import Reader, TextLike, listed
 from .knowledge import Knowledge
+from .pair import running_text
 from .settings import Settings
 from .sources import LAYERS, choose_columns, split_source
 from .target import Target
 
 _LEAST_TAUGHT = 1000
+_NAMED_STRETCHES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
     target: Target
     texts: Sequence[ParallelText]  # Each source beside the target.
+    drift: Sequence[Sequence[Stretch]]  # For each source, where it was out of step.
     columns: Sequence[str]
     curriculum: Curriculum
     allowed_labels: Sequence[str]
@@ -49,10 +55,25 @@ class Assignment:
         folder: PathLike | None = None,
         also: str | None = None,
         english_to_come: bool = False,
+        unaligned: bool = False,
+        keep_pairs: bool = False,
+        links_given: bool = False,
     ) -> "Assignment":
-        """`also` is a layer to add to those named, or to the usual ones. Raw English may follow by `with_source`."""
+        """`also` is a layer to add to those named, or to the usual ones. Raw English may follow by `with_source`.
+
+        `unaligned` texts are paired by aligning their sentences. Others have their drift repaired, unless the user
+        asks to `keep_pairs`, or has links for them.
+        """
         text, contents = reader.read_all(target, sources)
-        pairings = [pair_segments(content, text) for content in contents]
+        has_links = [own != "" for own in (*knowledge.known_links, *[""] * len(contents))]
+        if unaligned and (keep_pairs or links_given or any(has_links)):
+            raise AnnoportError(
+                "--unaligned makes new pairs, so it cannot go with --keep-pairs or with links; "
+                "run `annoport pair --sides` first, and make the links for its output"
+            )
+        if unaligned:
+            text, *contents = (running_text(own, reader) for own in (text, *contents))
+        pairings = [] if unaligned else [pair_segments(content, text) for content in contents]
         annotated, layers = [*contents, *[Text([])] * english_to_come], layers and listed(layers)
         if also:
             usual = set(choose_columns(annotated, None) if layers is None and annotated else ())
@@ -62,7 +83,18 @@ class Assignment:
 
         word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
         prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
-        corpus, pairings = merged_target(prepared.corpus, pairings)
+        corpus, corpora = prepared.corpus, [split_source(content, reader) for content in contents]
+        if unaligned:
+            if in_paragraphs([corpus, *corpora]):
+                corpus, *corpora = map(by_sentence, (corpus, *corpora))
+            pairings = [Pairing(align_sentences(own, corpus, runtime).groups, "sentence alignment") for own in corpora]
+        corpus, pairings = merged_target(corpus, pairings)
+        texts = [parallel_text(own, corpus, pairing) for own, pairing in zip(corpora, pairings, strict=True)]
+        mended = [
+            (own, []) if unaligned or keep_pairs or links_given or linked else _in_step(own, runtime)
+            for own, linked in zip(texts, has_links, strict=False)
+        ]
+        # Corrections come last, so that every run has the same segments and pairs.
         corpus = with_corrections(corpus, folder, runtime.progress)
         curriculum = Curriculum(
             labels=[column for column in columns if column not in BUILT_IN_LAYERS],
@@ -71,21 +103,34 @@ class Assignment:
             relations=settings.relations,
             argument_prior=Prior(settings.prior, settings.cutoff),
             without=settings.without,
-            usual_numbers=[Reader(encoding=reader.encoding).annotated(part) for part in knowledge.usual_numbers],
+            usual_numbers=[reader.for_other_files().annotated(part) for part in knowledge.usual_numbers],
             encoder=encoder,
         )
-        texts = [
-            parallel_text(split_source(content, reader), corpus, pairing)
-            for content, pairing in zip(contents, pairings, strict=True)
-        ]
+        texts, drift = [replace(own, target=corpus) for own, _ in mended], [stretches for _, stretches in mended]
         rules = Rules(settings.relations, settings.consensus, settings.number_by_rule)
-        return cls(
-            replace(prepared, corpus=corpus), texts, columns, curriculum, allowed, rules, knowledge, reader, folder
-        )
+        prepared = replace(prepared, corpus=corpus)
+        return cls(prepared, texts, drift, columns, curriculum, allowed, rules, knowledge, reader, folder)
 
     def with_source(self, source: Text | Corpus, knowledge: Knowledge) -> "Assignment":
         text = pair(split_source(source, self.reader), self.target.corpus)
-        return replace(self, texts=[*self.texts, text], knowledge=knowledge)
+        return replace(self, texts=[*self.texts, text], drift=[*self.drift, []], knowledge=knowledge)
+
+
+def _in_step(text: ParallelText, runtime: Runtime) -> tuple[ParallelText, list[Stretch]]:
+    mended, stretches = repair_drift(text, runtime)
+    names = f"{text.target.name} and {text.source.name}"
+    if mended is not text:
+        longest = sorted(stretches, key=lambda stretch: -stretch.pairs)[:_NAMED_STRETCHES]
+        places = ", ".join(f"{stretch.first} to {stretch.last}" for stretch in longest)
+        more = f" and {len(stretches) - len(longest):,} more places" * (len(stretches) > len(longest))
+        repaired, left_out = sum(one.repaired for one in stretches), sum(one.left_out for one in stretches)
+        runtime.progress.note(
+            f"{names} are out of step at {places}{more}. Segments repaired: {repaired:,}; left out: {left_out:,}. "
+            "--keep-pairs pairs them as given."
+        )
+    elif stretches:
+        runtime.progress.note(f"{names} do not look like translations of each other. They are paired as given.")
+    return mended, stretches
 
 
 def _taught(parts: Sequence[Corpus]) -> list[str]:

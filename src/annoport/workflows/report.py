@@ -42,7 +42,8 @@ def render_report(corpus: Corpus, job: Job, projector: Projector) -> str:
         corpus=corpus,
         sure=_SURE,
         sources=[
-            _describe_source(*both, projector) for both in zip(projector.sources, job.assignment.texts, strict=True)
+            _describe_source(source, text, projector) | {"drift": drift}
+            for source, text, drift in zip(projector.sources, job.assignment.texts, job.assignment.drift, strict=True)
         ],
         layers=[_describe_layer(corpus, column) for column in job.assignment.columns],
         tags=_describe_tags(corpus),
