@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..corpus import Corpus
-from ..runtime import InputError
+from ..corpus import NO_HEAD, Corpus
+from ..corpus.faults import impossible_trees, overlong_sentences
+from ..runtime import InputError, Problems
 from ..runtime.arrays import offsets_of, owners
 from .segments import with_recorded_segments
 
@@ -27,6 +28,18 @@ def overlong(block: Sequence[str], name: str, start: int) -> InputError | None:
         return None
     problem = f"this sentence has {len(block):,} lines, and the limit is {MAX_SENTENCE_LINES:,}"
     return InputError(name, f"{problem}; put a blank line after each sentence", start)
+
+
+def with_unusable(corpus: Corpus, skipped: set[int], problems: Problems) -> set[int]:
+    """A lenient reader also skips the sentences that would stop a model later. A strict one can still convert them."""
+    if not problems.lenient:
+        return skipped
+    if skipped:  # Their heads may point anywhere.
+        corpus = replace(corpus, head=np.where(np.isin(corpus.sentence_of_word, list(skipped)), NO_HEAD, corpus.head))
+    faults = [fault for fault in (*overlong_sentences(corpus), *impossible_trees(corpus)) if fault[0] not in skipped]
+    for _, error in faults:
+        problems.report(error)
+    return skipped.union(sentence for sentence, _ in faults)
 
 
 def in_segments(corpus: Corpus, skipped: Collection[int]) -> Corpus:

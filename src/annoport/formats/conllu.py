@@ -10,7 +10,7 @@ from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Frame, Multiword
 from ..runtime import InputError, Problems, shard_ranges
 from ..runtime.arrays import Ints, offsets_of
 from ..runtime.errors import excerpt
-from .blocks import blocks_of, in_segments, overlong
+from .blocks import blocks_of, in_segments, overlong, with_unusable
 
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "deps", "misc")
 _RANGE = re.compile(r"([1-9][0-9]{0,8})-([1-9][0-9]{0,8})")
@@ -68,7 +68,7 @@ def sentences(
         skipped.add(sentence)
         line = lines.index(rows[word], (frames[sentence].line or first_line) - first_line) + first_line
         problems.report(InputError(name, problem, line))
-    return corpus, skipped
+    return corpus, with_unusable(corpus, skipped, problems)
 
 
 def _read_sentence(block: Sequence[str], start: int, before: Frame, name: str) -> tuple[list[str], Frame]:

@@ -13,7 +13,7 @@ from ..corpus.layers import ENTITIES, confidence_mark
 from ..runtime import InputError, Problems
 from ..runtime.arrays import Ints, offsets_of
 from ..runtime.errors import excerpt
-from .blocks import blocks_of, in_segments, overlong
+from .blocks import blocks_of, in_segments, overlong, with_unusable
 from .entity_layout import DOCUMENT_MARK, TAG, Layout, layout_of
 
 # The last two columns of `.iob2`: an annotator's free label, and who annotated. `-` is none.
@@ -33,10 +33,16 @@ def parse_iob2(lines: Sequence[str], name: str, problems: Problems | None = None
 
 
 def sentences(
-    lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1, *, numbered: bool
+    lines: Sequence[str],
+    name: str,
+    problems: Problems | None = None,
+    first_line: int = 1,
+    *,
+    numbered: bool,
+    layout: Layout | None = None,
 ) -> tuple[Corpus, set[int]]:
-    """Each sentence as a segment of its own, and the bad ones. `numbered` is for `.iob2`."""
-    problems, layout = problems or Problems(), layout_of(lines, name, numbered)
+    """Each sentence as a segment of its own, and the bad ones. `numbered` is for `.iob2`; `layout` for a file's parts."""
+    problems, layout = problems or Problems(), layout or layout_of(lines, name, numbered)
     has_notes = numbered and layout.first_id is not None and layout.tag == 2
     if first_line == 1 and layout.width > 2 and not has_notes:
         problems.note(f"{name}: read the words from column {layout.word + 1} and the tags from {layout.tag + 1}.")
@@ -73,7 +79,8 @@ def sentences(
     offsets = offsets_of(lengths)
     form, tags, *notes = (Column.encode([row[position] for row in rows]) for position in range(4))
     attributes = {ENTITIES: as_iob2(tags, offsets), **_note_attributes(notes)}
-    return Corpus.of_forms(form, offsets, frames=frames, attributes=attributes, name=name), skipped
+    corpus = Corpus.of_forms(form, offsets, frames=frames, attributes=attributes, name=name)
+    return corpus, with_unusable(corpus, skipped, problems)
 
 
 def _header_length(lines: Sequence[str], layout: Layout) -> int:

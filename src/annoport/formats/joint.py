@@ -14,12 +14,12 @@ _SEPARATOR = re.compile(r"\|\|\|(?<!\S\|\|\|)(?!\S)")
 
 
 def read(path: PathLike, encoding: str = "utf-8", problems: Problems | None = None) -> tuple[Text, Text]:
-    return parse(read_lines(path, encoding), display_name(path), problems)
+    return parse(read_lines(path, encoding, problems), display_name(path), problems)
 
 
 def stream(path: PathLike, encoding: str = "utf-8", problems: Problems | None = None) -> Iterator[tuple[str, str]]:
     """The pairs of a file of any size, in bounded memory."""
-    return pairs(stream_lines(path, encoding), display_name(path), problems)
+    return pairs(stream_lines(path, encoding, problems), display_name(path), problems)
 
 
 def parse(lines: Iterable[str], name: str, problems: Problems | None = None, first_line: int = 1) -> tuple[Text, Text]:

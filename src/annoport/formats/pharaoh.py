@@ -28,7 +28,7 @@ def read(
 ) -> Links:
     """Zero-based links. Unless `base` says where the file starts counting, its links or the texts must show it."""
     name, problems = display_name(path), problems or Problems()
-    return zero_based(parse(read_lines(path, encoding), name, problems), name, base, lengths, problems)
+    return zero_based(parse(read_lines(path, encoding, problems), name, problems), name, base, lengths, problems)
 
 
 def parse(lines: Sequence[str], name: str, problems: Problems | None = None) -> Links:

@@ -41,7 +41,7 @@ def read_lines(path: PathLike, encoding: str = "utf-8", problems: Problems | Non
     """The lines of a plain or compressed file, or of standard input for `-`.
 
     Only LF and CRLF end a line (CR too, in a file with no inner LF), so no stray character can shift later lines.
-    With lenient `problems`, each line with bad bytes is reported, and has U+FFFD in their place.
+    If `problems` lists bad bytes, each line with some is reported, and has U+FFFD in their place.
     """
     passages, lines = list[str](), list[str]()
     try:
@@ -114,7 +114,9 @@ def _passages(path: PathLike, encoding: str, problems: Problems | None, limit: i
         passage = "".join([*pending, text[:end]])
         pending, pending_size = [text[end:]], len(text) - end
         if "\0" in passage:
-            passage = _without_faults(passage, name, number, encoding, problems or Problems())
+            passage = _without_faults(
+                passage, name, number, encoding, problems if problems and problems.bad_bytes else Problems()
+            )
         if "\ufeff" in passage:  # Files that were joined with `cat` have byte order marks on inner lines too.
             passage = re.sub("(?m)^\ufeff+", "", passage)
         count = passage.count("\n")

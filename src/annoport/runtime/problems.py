@@ -6,10 +6,13 @@ MAX_PROBLEMS = 500_000
 
 
 class Problems:
-    """Stops at the first problem or, if `lenient`, lists them all while the reader skips what they concern."""
+    """Stops at the first problem or, if `lenient`, lists them all while the reader skips what they concern.
 
-    def __init__(self, lenient: bool = False) -> None:
-        self.lenient = lenient
+    Bytes of another encoding stop even a lenient reader, unless it is to list `bad_bytes` too.
+    """
+
+    def __init__(self, lenient: bool = False, *, bad_bytes: bool = False) -> None:
+        self.lenient, self.bad_bytes = lenient, bad_bytes
         self.found: list[InputError] = []
         self.notes: list[str] = []
 
