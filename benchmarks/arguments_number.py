@@ -14,11 +14,11 @@ import numpy as np
 
 import annoport
 from annoport import Corpus, Knowledge, Settings
-from annoport.annotation import Curriculum, Model
+from annoport.annotation import Model
 from annoport.annotation.arguments import Arguments
 from annoport.annotation.model import first_draft
 from annoport.annotation.number import OTHER_FEATURES, PAPER_FEATURES
-from annoport.annotation.training import train_layers
+from annoport.annotation.training import Curriculum, train_layers
 from annoport.corpus.arguments import ARGUMENT_RELATIONS, PairVotes
 from annoport.corpus.layers import ARGUMENTS, NUMBER
 from annoport.corpus.witness import Witness

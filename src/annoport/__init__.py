@@ -35,6 +35,9 @@ if TYPE_CHECKING:
     from .workflows.export import export as export
     from .workflows.induce import induce as induce
     from .workflows.knowledge import Knowledge as Knowledge
+    from .workflows.many_targets import Outcome as Outcome
+    from .workflows.many_targets import transfer_many as transfer_many
+    from .workflows.pair import pair as pair
     from .workflows.project import project as project
     from .workflows.score import score as score
     from .workflows.search import load_index as load_index
@@ -63,6 +66,7 @@ _MODULE_OF = {
     "Matches": "query",
     "Model": "annotation",
     "Oracle": "corpus.selection",
+    "Outcome": "workflows.many_targets",
     "Progress": "runtime",
     "RequestError": "query",
     "Settings": "workflows.settings",
@@ -78,6 +82,7 @@ _MODULE_OF = {
     "export": "workflows.export",
     "induce": "workflows.induce",
     "load_index": "workflows.search",
+    "pair": "workflows.pair",
     "project": "workflows.project",
     "read": "formats",
     "review": "web",
@@ -86,6 +91,7 @@ _MODULE_OF = {
     "symmetrize": "workflows.symmetrize",
     "train": "workflows.train",
     "transfer": "workflows.transfer",
+    "transfer_many": "workflows.many_targets",
     "valency": "workflows.valency",
     "write": "formats",
 }

@@ -15,6 +15,7 @@ from .demo import demo
 from .export import export
 from .induce import induce
 from .mt import mt
+from .pair import pair
 from .project import project
 from .review import review
 from .running import run
@@ -29,7 +30,7 @@ from .verbs import verbs
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
-    *(demo, transfer, annotate, review, search, align, symmetrize, project),
+    *(demo, transfer, annotate, review, search, pair, align, symmetrize, project),
     *(train, bootstrap, induce, valency, export, convert, score),
 ):
     app.command()(command)
@@ -51,7 +52,14 @@ def annoport(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit.")
     ] = False,
 ) -> None:
-    """A treebank, tagger and parser for any language, from translations alone. Start with `annoport demo`."""
+    """A treebank, tagger and parser for any language, from translations alone.
+
+    \b
+    Examples:
+      annoport demo
+      annoport transfer nl.tsv --from en.tsv -o dutch
+      annoport --install-completion
+    """
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ from typer import Option
 import annoport
 
 from .columns import table
-from .job_options import Target, with_job_options
+from .job_options import Sources, Target, with_job_options
 from .options import Quiet
 from .output import print_chunks
 
@@ -23,7 +23,7 @@ _SEED_ONLY = "Learn the layer from --gold and the added words alone, not from pr
 def bootstrap(
     target: Target,
     output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder to write, or to resume from.")],
-    sources: Annotated[list[str] | None, Option("--from", metavar="SOURCE", help="A translation. Repeatable.")] = None,
+    sources: Sources = None,
     method: Annotated[Method, Option(help=_METHOD)] = Method.active,
     layer: Annotated[str, Option(metavar="NAME", help="The layer to improve: any one of --layers.")] = "tree",
     oracle: Annotated[str | None, Option(metavar="FILE", help="Gold annotation that stands in for a person.")] = None,

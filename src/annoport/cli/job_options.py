@@ -1,4 +1,4 @@
-"""The options that `transfer` and `project` share, declared once."""
+"""The options that `transfer`, `project` and `bootstrap` share, declared once."""
 
 import functools
 import inspect
@@ -11,11 +11,27 @@ from typer import Argument, Option
 import annoport
 
 from .align_options import Extra, ExtraSources, ExtraTargets, KnownLinks, WordLists, extra_texts
-from .options import Encoder, Encoding, FineTune, Format, Overwrite, Raw, Seed, Threads, Tokenized, comma_list
+from .link_options import LinkBase
+from .options import (
+    Cluster,
+    Columns,
+    Encoder,
+    Encoding,
+    FineTune,
+    Format,
+    Lenient,
+    Overwrite,
+    Raw,
+    Seed,
+    Threads,
+    Tokenized,
+    comma_list,
+)
 
 Target = Annotated[str, Argument(metavar="TARGET", help="The text to annotate: raw, or with words or some annotation.")]
 Sources = Annotated[
-    list[str], Option("--from", metavar="SOURCE", help="A translation: English, or annotated. Repeat for several.")
+    list[str] | None,
+    Option("--from", metavar="SOURCE", help="A translation: English, or annotated. Repeat for several."),
 ]
 _LAYERS = (
     "Among upos,tree,feats,entities,lemma,arguments, or MISC items. [default: the first five, if sources have them]"
@@ -23,6 +39,8 @@ _LAYERS = (
 _RELATIONS = "The relations that are arguments. [default: nsubj,obj,iobj,csubj,ccomp,xcomp]"
 _CONSENSUS = "Use only arguments that all sources agree on, and drop each disputed word, or its sentence."
 _WITHOUT = "Feature groups of arguments, or features of number, to switch off."
+_UNALIGNED = "The texts are documents whose sentences are not matched yet: match them first."
+_KEEP_PAIRS = "Take the pairs as given, and do not repair stretches that are out of step."
 _BY_RULE = "Call a noun plural if any linked noun is, and otherwise singular."
 
 
@@ -41,6 +59,7 @@ def _job_arguments(
     usual_numbers: Annotated[list[str] | None, Option(metavar="FILE", help="More CoNLL-U that has Number.")] = None,
     word_lists: WordLists = None,
     known_links: KnownLinks = None,
+    link_base: LinkBase = None,
     extra: Extra = None,
     extra_sources: ExtraSources = None,
     extra_targets: ExtraTargets = None,
@@ -53,10 +72,15 @@ def _job_arguments(
     encoder: Encoder = None,
     fine_tune: FineTune = False,
     overwrite: Overwrite = False,
+    unaligned: Annotated[bool, Option("--unaligned", help=_UNALIGNED)] = False,
+    keep_pairs: Annotated[bool, Option("--keep-pairs", help=_KEEP_PAIRS)] = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
+    columns: Columns = None,
+    lenient: Lenient = False,
     threads: Threads = None,
+    cluster: Cluster = None,
     seed: Seed = 0,
 ) -> dict[str, Any]:
     knowledge = annoport.Knowledge(
@@ -68,11 +92,12 @@ def _job_arguments(
         usual_numbers=usual_numbers or (),
         word_lists=word_lists or (),
         known_links=known_links or (),
+        link_base=link_base,
         extra=extra_texts(extra, extra_sources, extra_targets),
     )
     chosen: dict[str, Any] = {"relations": comma_list(relations), "without": comma_list(without), "prior": prior}
     chosen |= {"cutoff": cutoff, "consensus": consensus and consensus.value, "number_by_rule": number_by_rule}
-    reading = {"format": format, "encoding": encoding, "tokenized": tokenized}
+    reading = {"format": format, "encoding": encoding, "tokenized": tokenized, "columns": columns, "lenient": lenient}
     return reading | {
         "layers": comma_list(layers),
         "knowledge": knowledge,
@@ -80,7 +105,10 @@ def _job_arguments(
         "encoder": encoder,
         "fine_tune": fine_tune,
         "overwrite": overwrite,
+        "unaligned": unaligned,
+        "keep_pairs": keep_pairs,
         "threads": threads,
+        "cluster": cluster,
         "seed": seed,
     }
 

@@ -1,7 +1,7 @@
 from enum import StrEnum
 from typing import Annotated, Any
 
-from typer import Option
+from typer import BadParameter, Option
 
 import annoport
 
@@ -19,7 +19,7 @@ class Method(StrEnum):
 @with_job_options
 def project(
     target: Target,
-    sources: Sources,
+    sources: Sources = None,
     output: Output = None,
     method: Annotated[
         Method, Option(help="soft learns and fills all gaps; direct copies; consensus keeps what all sources say.")
@@ -34,13 +34,15 @@ def project(
     Example:
       annoport project nl.tsv --from en.tsv --from de.conllu -o nl.conllu
     """
+    if not sources and job["columns"] is None:
+        raise BadParameter("give a translation with --from")
     from ..formats import render
     from .progress import shown_progress
 
     file = file_or_none(output)
     with shown_progress(quiet) as progress:
         corpus = annoport.project(
-            target, sources, file, method=method.value, links=links or (), progress=progress, **job
+            target, sources or (), file, method=method.value, links=links or (), progress=progress, **job
         )
     if file is None:
         print_chunks(render(corpus))

@@ -13,7 +13,7 @@ from ..corpus import Corpus
 from ..corpus.selection import Oracle
 from ..drawing import Svg
 from ..formats import render
-from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime
+from ..runtime import AnnoportError, Cluster, InputError, PathLike, Progress, Runtime
 from ..runtime.arrays import Bools
 from ..runtime.tabular import Table, Tabular
 from .assignment import Assignment
@@ -25,7 +25,7 @@ from .bootstrapping.rounds import Rounds
 from .bootstrapping.views import Ground
 from .finishing import finished
 from .gold import matching_sentences
-from .inputs import Reader, TextLike, listed
+from .inputs import ColumnNames, Reader, TextLike, listed
 from .job import Job, Lesson, Sources
 from .knowledge import Knowledge
 from .settings import Settings
@@ -80,10 +80,15 @@ def bootstrap(
     encoder: PathLike | None = None,
     fine_tune: bool = False,
     overwrite: bool = False,
+    unaligned: bool = False,
+    keep_pairs: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
     tokenized: bool = False,
+    columns: ColumnNames = None,
+    lenient: bool = False,
     threads: int | None = None,
+    cluster: "Cluster | None" = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Bootstrapped:
@@ -94,25 +99,31 @@ def bootstrap(
     asks the oracle about each word or sentence (`unit`) that `select` picks. Learners start from `knowledge.gold` and,
     unless `seed_only`, from the projected labels. The curve is scored on `test`. A run resumes from `output`.
     """
-    runtime, knowledge, sources = Runtime(threads, seed, progress), knowledge or Knowledge(), listed(sources)
+    runtime, knowledge, sources = Runtime(threads, seed, progress, cluster), knowledge or Knowledge(), listed(sources)
     plan, settings = Plan(method, layer, step, pool, positives, select, unit, seed_only), settings or Settings()
-    _check(plan, len(sources), oracle is not None, rounds)
     if output is not None:
         Record.check_writable(output, [target, *sources, oracle, test, *knowledge.files()])
-    studied, reader = Layer(layer, settings.relations), Reader(encoding=encoding)
+    studied, reader = (
+        Layer(layer, settings.relations),
+        Reader(encoding=encoding, lenient=lenient, progress=runtime.progress),
+    )
     if isinstance(oracle, str | os.PathLike | Corpus):
         oracle = GoldOracle(_gold(reader.annotated(oracle), studied))
     test = None if test is None else _gold(reader.annotated(test), studied)
     assignment = Assignment.read(
-        *(target, sources, Reader(format, encoding, tokenized), runtime),
+        *(target, sources, Reader(format, encoding, tokenized, columns, lenient, runtime.progress), runtime),
         layers=layers,
         also=layer,
         knowledge=knowledge,
         settings=settings,
         encoder=EncoderUse.open(encoder, fine_tune),
         overwrite=overwrite,
+        unaligned=unaligned,
+        keep_pairs=keep_pairs,
     )
-    job, curriculum = Job.prepare(assignment, runtime), assignment.curriculum
+    _check(plan, len(assignment.texts), oracle is not None, rounds)
+    with runtime:
+        job, curriculum = Job.prepare(assignment, runtime), assignment.curriculum
     lesson = job.lesson(runtime)
     stated, known = studied.stated(lesson.corpus)
     labelled = studied.adopt(lesson.corpus, stated, np.where(known, np.arange(len(known)), -1))
@@ -130,8 +141,8 @@ def bootstrap(
     loop = Rounds(plan, ground, views if plan.has_views else {_ALL_SOURCES: projector}, open_words, oracle, test)
     standing = loop.run(standing, rounds, record.save if record else lambda _: None, runtime)
 
-    columns = [column for column in assignment.columns if not (seed_only and column in studied.columns)]
-    last = Lesson(standing.labelled, lesson.vocabulary, projector.seeing(projector.sources, standing.labelled, columns))
+    carried = [column for column in assignment.columns if not (seed_only and column in studied.columns)]
+    last = Lesson(standing.labelled, lesson.vocabulary, projector.seeing(projector.sources, standing.labelled, carried))
     model, corpus, _ = job.learn_from(last, runtime)
     corpus = finished(corpus)
     if record:

@@ -10,11 +10,11 @@ import numpy as np
 from ..alignment import Guidance, link_posteriors
 from ..alignment.guidance import check_links_fit
 from ..alignment.linksets import merged
-from ..annotation import Model, Tokenizer, Vocabulary, train_components
+from ..annotation import Model, Tokenizer, Vocabulary
+from ..annotation.training import train_components
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..corpus.column import fold
 from ..corpus.universal import UPOS_TAGS
-from ..formats import pharaoh
 from ..formats.model_file import State
 from ..projection import Projector, Source, realigned
 from ..runtime import AnnoportError, InputError, PathLike, Runtime
@@ -23,6 +23,7 @@ from ..workspace.stages import NOT_KEPT, Stages
 from .align import read_guidance
 from .assignment import Assignment
 from .inputs import TextLike
+from .link_files import read_links
 from .relearning import Learned
 from .sources import annotated_source, source_names, split_source
 
@@ -51,11 +52,11 @@ class Job:
         texts, reader, knowledge = assignment.texts, assignment.reader, assignment.knowledge
         if len(links) not in (0, len(texts)):
             raise AnnoportError(f"found {len(texts)} sources and {len(links)} files of links; give each one, or none")
-        given_links = [item if isinstance(item, Links) else pharaoh.read(item, reader.encoding) for item in links]
         for parallel in texts:
             _note_pairing(parallel, runtime)
-        for parallel, item, found in zip(texts, links, given_links, strict=False):
-            check_links_fit(found, parallel, "the links" if isinstance(item, Links) else item)
+        given_links = [
+            read_links(one, reader, knowledge.link_base, text) for one, text in zip(links, texts, strict=False)
+        ]
         guidance = read_guidance(
             texts,
             reader.for_other_files(),

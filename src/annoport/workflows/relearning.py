@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
+from ..annotation import Model, Tokenizer, Vocabulary
 from ..annotation.arguments import Arguments
 from ..annotation.encoded import EncoderUse
 from ..annotation.tagger import Tagger
+from ..annotation.training import Curriculum, train_components
 from ..corpus import Corpus
 from ..corpus.arguments import ARGUMENT_RELATIONS
 from ..corpus.layers import BUILT_IN_LAYERS, given, without_drafts
