@@ -20,6 +20,7 @@ from .word_overlap import Counts, Nist, Words
 METRICS = "BLEU", "chrF", "TER", "NIST", "METEOR", "WER", "PER"
 TOKENIZERS = "13a", "intl", "zh", "char", "none"  # Those of sacreBLEU's that fetch nothing.
 MOST_WORDS = 2000
+_BATCH = 100  # Sentences whose n-grams are held at once. For chrF, each takes some 30 kB.
 _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=Complex_Context}]")
 
 
@@ -169,13 +170,17 @@ class _Scorer:
 
     def _of_sacrebleu(self, metric: Any) -> _Metric:
         most = max(map(len, self._references))
-        streams = list(zip(*(own + [None] * (most - len(own)) for own in self._references), strict=True))
-        metric._ref_cache = metric._cache_references(streams)
-        return _Metric(
-            partial(metric._extract_corpus_statistics, references=None),
-            lambda counts: metric._compute_score_from_stats(counts).score,
-            str(metric.get_signature()),
-        )
+        padded = [own + [None] * (most - len(own)) for own in self._references]
+        metric.num_refs = -1 if self._count == "var" else most  # For the signature.
+
+        def counts(segments: Sequence[str]) -> list[Counts]:
+            rows: list[Counts] = []
+            for at in range(0, len(segments), _BATCH):
+                streams = list(zip(*padded[at : at + _BATCH], strict=True))
+                rows += metric._extract_corpus_statistics(segments[at : at + _BATCH], streams)
+            return rows
+
+        return _Metric(counts, lambda sums: metric._compute_score_from_stats(sums).score, str(metric.get_signature()))
 
     def _of_words(
         self,
