@@ -92,6 +92,13 @@ def test_the_features_of_a_span_stay_in_its_sentence_and_outside_it():
     assert features([2, 3, 4, 5, 6, 3], 2, 4) == features([7, 3, 8, 6, 3], 2, 3) != features([7, 6, 8, 3, 3], 2, 3)
 
 
+def test_saved_predictions_are_not_taken_for_gold(tmp_path):
+    model = senses.train(samples(60, 0), annotator=None)
+    senses.apply(model, samples(20, 1), tmp_path / "out.tsv", overwrite=True)
+    with pytest.raises(InputError, match="no row with a sense"):
+        senses.train(tmp_path / "out.tsv")
+
+
 def test_the_commands_print_rows(tmp_path):
     (tmp_path / "rows.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in samples(60, 0)))
     assert run_annoport("senses", "train", "rows.tsv", "-o", "model", cwd=tmp_path).returncode == 0

@@ -1,6 +1,5 @@
 import json
 import shutil
-import sqlite3
 import subprocess
 import sys
 import unicodedata
@@ -80,40 +79,25 @@ def test_cached_sentences_need_no_model(small):
     assert not np.array_equal(vectors(other_layers, SENTENCES), first)
 
 
-def test_a_full_cache_drops_its_oldest_entries(tmp_path, monkeypatch):
-    monkeypatch.setenv("ANNOPORT_CACHE", str(tmp_path))
-    monkeypatch.setattr(cache, "MOST_BYTES", 100_000)
-    keys = [bytes([number]) for number in range(30)]
-    with cache.open_cache() as stored:
-        for key in keys:
-            stored.add({key: key * 10_000})
-        kept = list(stored.find(keys))
-    assert 4 < len(kept) < 10 and kept == keys[-len(kept) :]
-
-
-def test_a_damaged_cache_is_named(tmp_path, monkeypatch):
+def test_a_damaged_cache_is_made_again(tiny_folder, tmp_path, monkeypatch):
     monkeypatch.setenv("ANNOPORT_CACHE", str(tmp_path))
     (tmp_path / "vectors-1.sqlite").write_text("not a database" * 100)
-    with pytest.raises(InputError, match="delete it, or set ANNOPORT_CACHE"), cache.open_cache():
-        pass
-
-
-def test_a_damaged_entry_is_made_again(tiny_folder, tmp_path, monkeypatch):
-    monkeypatch.setenv("ANNOPORT_CACHE", str(tmp_path))
-    encoder = Encoder.open(tiny_folder)
-    expected = vectors(encoder, SENTENCES)
-    with sqlite3.connect(tmp_path / "vectors-1.sqlite") as database:
-        database.execute("UPDATE vectors SET value = x'0000' WHERE rowid = 2")
-    database.close()
-    assert np.array_equal(vectors(encoder, SENTENCES), expected)
+    expected = vectors(Encoder.open(tiny_folder), SENTENCES)
+    assert np.array_equal(vectors(again := Encoder.open(tiny_folder), SENTENCES), expected)
+    assert "_transformer" not in vars(again)
 
 
 def test_a_cache_folder_that_cannot_be_made_is_named(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
     for folder in tmp_path / "file", "~no-such-user/cache":
         monkeypatch.setenv("ANNOPORT_CACHE", str(folder))
-        with pytest.raises(InputError, match=r"cannot be the folder.*; set ANNOPORT_CACHE"), cache.open_cache():
-            pass
+        with pytest.raises(InputError, match="; set ANNOPORT_CACHE"):
+            cache.vector_cache().find([b"a"])
+
+
+def test_half_a_character_is_read_as_an_unknown_one(tiny_folder):
+    encoder = Encoder.open(tiny_folder)
+    assert np.array_equal(vectors(encoder, [["a\ud800b", "c"]]), vectors(encoder, [["a\ufffdb", "c"]]))
 
 
 def test_the_missing_extra_is_named(monkeypatch):

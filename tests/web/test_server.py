@@ -1,3 +1,4 @@
+import os
 import signal
 import socket
 
@@ -7,6 +8,7 @@ from fastapi.testclient import TestClient
 from review_support import serving, toy_folder
 from support import run_annoport
 
+from annoport.web import accounts
 from annoport.web.app import create_app
 from annoport.web.guard import MAX_BODY
 from annoport.web.views import LAYERS
@@ -19,7 +21,7 @@ FIRST = {"place": [0, 0]}
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
     with Review(toy_folder(tmp_path_factory.mktemp("server"))) as review:
-        yield TestClient(create_app(review), base_url="http://127.0.0.1:8470")
+        yield TestClient(create_app(review, lambda client: True), base_url="http://127.0.0.1:8470")
 
 
 def save(client, edit):
@@ -108,6 +110,32 @@ def test_an_acknowledged_edit_survives_a_kill(tmp_path):
         assert client.post("/api/sentence", json=FIRST).json()["words"][0]["decided"] == ["lemma"]
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
+
+
+def test_another_account_is_refused(tmp_path):
+    with Review(toy_folder(tmp_path)) as review:
+        stranger = TestClient(create_app(review, lambda client: False), base_url="http://127.0.0.1:8470")
+        for answer in stranger.post("/api/sentence", json=FIRST), stranger.get("/api/export"):
+            assert answer.status_code == 403
+            assert "--any-account" in answer.json()["error"]
+
+
+@pytest.mark.skipif(not os.path.exists("/proc/net/tcp"), reason="needs Linux")  # noqa: PTH110
+@pytest.mark.parametrize(
+    ("ours", "closes", "any_account", "admitted"),
+    [(True, False, False, True), (False, False, False, False), (True, True, False, False), (False, False, True, True)],
+)
+def test_a_connection_is_admitted_by_its_owner(monkeypatch, ours, closes, any_account, admitted):
+    if not ours:
+        monkeypatch.setattr(os, "geteuid", lambda: -1)
+        monkeypatch.setattr(accounts, "_ROOT", -1)
+    listener = accounts.Listener(socket.create_server(("127.0.0.1", 0)), any_account=any_account)
+    with listener, socket.create_connection(listener.getsockname()) as client:
+        if closes:
+            client.close()
+        connection, address = listener.accept()
+        connection.close()
+        assert listener.admits(address) == admitted
 
 
 def test_a_busy_port_is_named(tmp_path):

@@ -16,6 +16,7 @@ def review(
         int | None, Option(min=0, max=65535, metavar="N", help="The port. [default: 8470, or else a free one]")
     ] = None,
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+    any_account: Annotated[bool, Option("--any-account", help="Let this computer's other accounts in too.")] = False,
     encoding: Encoding = "utf-8",
     threads: Threads = None,
     seed: Seed = 0,
@@ -44,6 +45,7 @@ def review(
             path,
             port=port,
             browser=not no_browser,
+            any_account=any_account,
             encoding=encoding,
             threads=threads,
             seed=seed,

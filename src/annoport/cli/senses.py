@@ -4,7 +4,7 @@ from typer import Argument, Option, Typer
 
 import annoport
 
-from .options import Encoding, Output, Overwrite, Quiet, Seed, Threads
+from .options import Encoding, Lenient, Output, Overwrite, Quiet, Seed, Threads
 from .output import file_or_none, print_chunks
 
 senses = Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -13,6 +13,9 @@ Rows = Annotated[
     str, Argument(metavar="TSV", help="Rows of lemma, sense or _, zero-based word index, and tokens split by spaces.")
 ]
 _ANNOTATOR = "The model whose tags and trees are features: a file, en, none, or auto for en if the rows are English."
+_CONFIDENCE = (
+    "Also print each chosen sense's probability, which marks it as a prediction. A file from -o always has it."
+)
 
 
 @senses.callback()
@@ -32,6 +35,7 @@ def train(
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     annotator: Annotated[str, Option(metavar="MODEL", help=_ANNOTATOR)] = "auto",
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
     threads: Threads = None,
     seed: Seed = 0,
     quiet: Quiet = False,
@@ -50,6 +54,7 @@ def train(
             output,
             annotator=None if annotator == "none" else annotator,
             encoding=encoding,
+            lenient=lenient,
             threads=threads,
             seed=seed,
             progress=progress,
@@ -64,8 +69,9 @@ def apply(
     output: Output = None,
     overwrite: Overwrite = False,
     majority: Annotated[bool, Option("--majority", help="Give each voter one vote, instead of pooling them.")] = False,
-    confidence: Annotated[bool, Option("--confidence", help="Add each chosen sense's probability.")] = False,
+    confidence: Annotated[bool, Option("--confidence", help=_CONFIDENCE)] = False,
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
     threads: Threads = None,
     seed: Seed = 0,  # Nothing here is random, but scripts may pass one seed to every command.
     quiet: Quiet = False,
@@ -87,10 +93,14 @@ def apply(
             file,
             overwrite=overwrite,
             majority=majority,
-            confidence=confidence,
             encoding=encoding,
+            lenient=lenient,
             threads=threads,
             progress=progress,
         )
+        if file is None and not confidence and any(row.confidence is not None for row in found):
+            progress.note(
+                "These senses are not marked as predicted. To train on the rows later, use --confidence or -o."
+            )
     if file is None:
         print_chunks(render(found, confidence=confidence))

@@ -9,7 +9,7 @@ from typer import Argument, BadParameter, Option, Typer
 import annoport
 
 from .columns import percent, tables
-from .options import Encoding, Json, Output, Quiet, Seed, comma_list
+from .options import Encoding, Json, Lenient, Output, Quiet, Seed, comma_list
 from .output import file_or_none, print_chunks
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def features(
     output: Output = None,
     min_count: MinCount = 10,
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
     quiet: Quiet = False,
 ) -> None:
     """Count how each verb, and its translations, are used.
@@ -83,6 +84,7 @@ def features(
             others=list(map(annoport.verbs.Language, corpora, dictionary or [], marks)),
             min_count=min_count,
             encoding=encoding,
+            lenient=lenient,
             progress=progress,
         )
     if file_or_none(output) is None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,8 +17,8 @@ from ..corpus import Corpus
 from ..formats.model_file import State, require, require_array
 from ..runtime import InputError, PathLike, Runtime, shard_ranges
 from ..runtime.arrays import Floats, offsets_of
-from .cache import open_cache
-from .loading import needing_extra
+from .cache import vector_cache
+from .loading import needing_extra, whole_characters
 from .repository import Repository, find_repository
 
 if TYPE_CHECKING:
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 _HEIGHTS = 5 / 12, 8 / 12
 LAYERS = len(_HEIGHTS)
 _SHARD_WORDS = 10_000
+_WIDEST = 2**14
+_REVISION = re.compile(r"[0-9a-f]{40}|sha256:[0-9a-f]{64}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +53,11 @@ class Encoder:
     def from_state(cls, state: State) -> "Encoder":
         encoder = cls(**state)
         require(isinstance(encoder.name, str) and isinstance(encoder.revision, str), "the encoder has no name")
+        # A branch's name would let what is downloaded change after the model was checked.
+        require(
+            _REVISION.fullmatch(encoder.revision) and "\0" not in encoder.name, "the encoder's revision is malformed"
+        )
+        require(0 < encoder.width <= _WIDEST, "the encoder's width is out of range")
         require(len(encoder.layers) == LAYERS and min(encoder.layers) > 0, "the encoder's layers are wrong")
         for change in encoder.changes.values():
             require_array(change, np.float16, *change.shape)
@@ -112,10 +120,9 @@ class Encoder:
 
     def _stored(self, sentences: Sequence[Sequence[str]], runtime: Runtime) -> list[bytes]:
         keys = [hashlib.sha256(self._identity + json.dumps(words).encode()).digest() for words in sentences]
-        with open_cache() as cache:
-            found = cache.find(keys)
+        found = (cache := vector_cache()).find(keys)
+        # A damaged model may state another width than the cached vectors have. Loading the encoder then tells so.
         word_bytes, pairs = 2 * LAYERS * self.width, zip(keys, sentences, strict=True)
-        # An entry of the wrong size is damaged, and is made again.
         if new := {key: words for key, words in pairs if len(found.get(key, b"")) != len(words) * word_bytes}:
             subwords, sizes = self._transformer.split(list(new.values()))
             encoded = self._transformer.encode(subwords, self.layers, runtime)
@@ -124,10 +131,9 @@ class Encoder:
                 if not np.abs(means).max() <= np.finfo(np.float16).max:
                     raise InputError(self.name, "gives vectors that are not numbers; its weights may be damaged")
                 found[key] = means.astype("<f2").tobytes()
-            with open_cache() as cache:
-                cache.add({key: found[key] for key in new})
+            cache.add({key: found[key] for key in new})
         return [found[key] for key in keys]
 
 
 def normal_forms(corpus: Corpus) -> list[str]:
-    return corpus.form.map(lambda form: unicodedata.normalize("NFC", form)).strings()
+    return corpus.form.map(lambda form: unicodedata.normalize("NFC", whole_characters(form))).strings()

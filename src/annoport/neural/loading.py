@@ -2,12 +2,18 @@
 
 import os
 import pickle
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
 from ..runtime import AnnoportError, InputError
+
+
+def whole_characters(text: str) -> str:
+    """Tokenizers refuse a lone surrogate, which a Python string may hold."""
+    return re.sub(r"[\ud800-\udfff]", "\ufffd", text)
 
 
 def missing_extra(package: str | None) -> AnnoportError:

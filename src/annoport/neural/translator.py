@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..runtime import InputError
-from .loading import load_pretrained, needing_extra
+from .loading import load_pretrained, needing_extra, whole_characters
 
 with needing_extra():
     import torch
@@ -35,7 +35,8 @@ class NeuralTranslator:
     def translate(self, sentences: Sequence[str], threads: int) -> list[str]:
         """A sentence that is too long for the model gets an empty translation."""
         torch.set_num_threads(threads)
-        encoded = self.tokenizer([self.prefix + sentence for sentence in sentences], verbose=False)["input_ids"]
+        prompts = [self.prefix + whole_characters(sentence) for sentence in sentences]
+        encoded = self.tokenizer(prompts, verbose=False)["input_ids"]
         fitting = [index for index, tokens in enumerate(encoded) if len(tokens) <= _LONGEST_INPUT]
         fitting.sort(key=lambda index: len(encoded[index]))
         translations = [""] * len(sentences)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from ..formats.model_file import State, require, require_array
+from ..formats.model_file import State, require, require_array, require_offsets
 from ..runtime.arrays import Bools, Floats, Ints, offsets_of, take_groups
 from .extraction import ORIENTATIONS
 from .text import Sentences
@@ -54,8 +54,7 @@ class PhraseTable:
             (table.entry_offsets, len(keys) + 1, entries),
             (table.link_offsets, len(table.words), len(table.links)),
         ):
-            require_array(offsets, np.int32, groups + 1, below=items + 1)
-            require((offsets[1:] >= offsets[:-1]).all(), "offsets are out of order")
+            require_offsets(offsets, np.int32, groups, items)
         require_array(table.source_start, np.int32, entries)
         require_array(table.target_start, np.int32, entries, below=len(table.words))
         require(require_array(table.target_length, np.uint8, entries).all(), "a phrase is empty")

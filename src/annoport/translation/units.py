@@ -14,7 +14,7 @@ from opencc import OpenCC
 
 from ..corpus import Column
 from ..corpus.column import fold
-from ..formats.model_file import State
+from ..formats.model_file import State, require
 from .clitics import JOIN, Clitics
 
 _COMMON = 50
@@ -76,6 +76,7 @@ class Splitter:
         counts, families = (
             {word: int(count) for word, count in state[name].items()} for name in ("counts", "families")
         )
+        require(min([0, *counts.values()]) >= 0, "a count is negative")
         clitics, prefixes, suffixes = (list(map(str, state[name])) for name in ("clitics", "prefixes", "suffixes"))
         return cls(Clitics(frozenset(clitics)), counts, families, prefixes, suffixes)
 

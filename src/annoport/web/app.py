@@ -2,6 +2,7 @@
 
 import json
 import mimetypes
+from collections.abc import Callable
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -15,12 +16,13 @@ from ..runtime import AnnoportError
 from ..workflows.reviewing import Review
 from ..workflows.reviewing.edits import TreeError
 from ..workspace import ConflictError
+from .accounts import Address
 from .editing import editing_routes
 from .guard import Guard
 from .searching import search_routes
 
 
-def create_app(review: Review) -> ASGIApp:
+def create_app(review: Review, admits: Callable[[Address], bool]) -> ASGIApp:
     mimetypes.add_type("text/javascript", ".js")  # Windows often says text/plain, and a browser then refuses a module.
     app = FastAPI(openapi_url=None)
     for routes in (editing_routes(review), search_routes(review)):
@@ -28,7 +30,7 @@ def create_app(review: Review) -> ASGIApp:
     app.mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True))
     for kind in (AnnoportError, RequestValidationError):
         app.add_exception_handler(kind, _refusal)
-    return Guard(app)
+    return Guard(app, admits)
 
 
 def _refusal(_: Request, error: Exception) -> Response:

@@ -1,10 +1,13 @@
-"""Keeping other sites away from the server, and anything foreign out of the page."""
+"""Keeping other sites and accounts away from the server, and anything foreign out of the page."""
 
 import re
+from collections.abc import Callable
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from .accounts import Address
 
 MAX_BODY = 2**22
 # On any port, so that the page can be reached through `ssh -L`.
@@ -20,8 +23,8 @@ _HEADERS = {
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, admits: Callable[[Address], bool]) -> None:
+        self._app, self._admits = app, admits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
@@ -30,6 +33,8 @@ class Guard:
             await send(message)
 
         refusal = _refusal(scope["method"], scope["path"], Headers(scope=scope))
+        if not self._admits(tuple(scope["client"])):
+            refusal = 403, "This page is for the account that started it. If that is you, start it with --any-account."
         answer = JSONResponse({"error": refusal[1]}, refusal[0]) if refusal else self._app
         await answer(scope, receive, send_with_headers)
 

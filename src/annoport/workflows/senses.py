@@ -28,6 +28,7 @@ def train(
     *,
     annotator: PathLike | Model | None = "auto",
     encoding: str = "utf-8",
+    lenient: bool = False,
     threads: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
@@ -39,7 +40,7 @@ def train(
     """
     runtime = Runtime(threads, seed, progress)
     refuse_to_overwrite(output, [rows, annotator])
-    samples, name = _read(rows, encoding)
+    samples, name = _read(rows, encoding, lenient, runtime.progress)
     if not any(map(is_labelled, samples)):
         raise InputError(name, "has no row with a sense to learn from; give senses in the second column, and no fifth")
     if annotator == "auto":
@@ -60,20 +61,21 @@ def apply(
     *,
     overwrite: bool = False,
     majority: bool = False,
-    confidence: bool = False,
     encoding: str = "utf-8",
+    lenient: bool = False,
     threads: int | None = None,
     progress: Progress | None = None,
 ) -> list[SenseRow]:
     """Fill in the unknown senses, or all with `overwrite`, and write the rows if `output` is given.
 
-    The four voters' probabilities are pooled; with `majority` each has one vote. `confidence` writes a fifth column.
+    The four voters' probabilities are pooled; with `majority` each has one vote.
+    A written row whose sense is predicted has its confidence as a fifth column, so `train` never takes it for gold.
     Rows of a lemma that the model lacks stay as they are.
     """
     runtime = Runtime(threads, progress=progress)
     refuse_to_overwrite(output, [model, rows])
     model = model if isinstance(model, SenseModel) else SenseModel.load(model)
-    samples, _ = _read(rows, encoding)
+    samples, _ = _read(rows, encoding, lenient, runtime.progress)
     wanted = [number for number, row in enumerate(samples) if overwrite or row.sense == UNKNOWN]
     known = [number for number in wanted if fold(samples[number].lemma) in model.senses]
     if strange := sorted(set(wanted).difference(known)):
@@ -82,11 +84,11 @@ def apply(
     for number, row in zip(known, model.predict([samples[n] for n in known], runtime, majority=majority), strict=True):
         samples[number] = row
     if output is not None:
-        write_text(output, sense_rows.render(samples, confidence=confidence))
+        write_text(output, sense_rows.render(samples, confidence=True))
     return samples
 
 
-def _read(rows: Rows, encoding: str) -> tuple[list[SenseRow], str]:
+def _read(rows: Rows, encoding: str, lenient: bool, progress: Progress) -> tuple[list[SenseRow], str]:
     if isinstance(rows, str | os.PathLike):
         lines, name = read_lines(rows, encoding), display_name(rows)
     else:

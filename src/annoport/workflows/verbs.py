@@ -60,6 +60,7 @@ def features(
     others: Sequence[Language] = (),
     min_count: int = MIN_COUNT,
     encoding: str = "utf-8",
+    lenient: bool = False,
     progress: Progress | None = None,
 ) -> FeatureTable:
     """A row of features for each verb, from parsed English and from other languages. Written if `output` is given."""
@@ -82,7 +83,7 @@ def features(
 
     def read(source: PathLike | Corpus) -> Corpus:
         format = None if isinstance(source, Corpus) else format_of(source, default="conllu")
-        return Reader(format, encoding).annotated(source)
+        return Reader(format, encoding, lenient=lenient, progress=progress).annotated(source)
 
     with runtime.stage("Counting", 1 + len(others)) as advance:
         usage = Usage(Corpus.concatenate([read(own) for own in listed(corpus)]), wanted)

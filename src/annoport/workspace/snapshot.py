@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from .. import formats
-from ..corpus import Column, Corpus, Frame, Multiword
+from ..corpus import UNKNOWN, Column, Corpus, Frame, Multiword
 from ..corpus.corpus import STRING_COLUMNS
-from ..formats.model_file import State, read_model, write_model
+from ..corpus.soundness import check_corpus
+from ..formats.model_file import State, read_model, require, require_array, write_model
 from ..runtime import InputError
 from ..runtime.arrays import Ints
 
@@ -33,16 +34,24 @@ def corpus_state(corpus: Corpus) -> State:
 
 def corpus_from_state(state: State, name: str) -> Corpus:
     columns: State = {column: _column(*stored) for column, stored in state["columns"].items()}
-    return Corpus(
+    corpus = Corpus(
         **columns,
-        head=state["head"].astype(np.int32),
-        sentence_offsets=state["sentence_offsets"],
-        segment_offsets=state["segment_offsets"],
+        head=state["head"].astype(np.int32, casting="safe"),
+        sentence_offsets=require_array(state["sentence_offsets"], np.int64, None),
+        segment_offsets=require_array(state["segment_offsets"], np.int64, None),
         frames=list(map(frame_from_state, state["frames"])),
         keys=state["keys"],
         attributes={attribute: _column(*stored) for attribute, stored in state["attributes"].items()},
         name=name,
     )
+    try:
+        check_corpus(corpus)
+    except InputError as error:
+        raise ValueError(error.problem.partition(";")[0]) from None
+    for frame, length in zip(corpus.frames, np.diff(corpus.sentence_offsets).tolist(), strict=True):
+        for multiword in frame.multiwords:
+            require(1 <= multiword.first <= multiword.last <= length, "a multiword token is outside its sentence")
+    return corpus
 
 
 def frame_from_state(state: list[Any]) -> Frame:
@@ -57,10 +66,13 @@ def write_snapshot(path: Path, corpus: Corpus, checksum: str) -> None:
 
 def read_through_snapshot(file: Path, checksum: str, snapshot: Path, encoding: str = "utf-8") -> Corpus:
     """The corpus in `file`. A snapshot that is missing, damaged or out of date is made anew, where that is allowed."""
+
+    def if_current(state: State) -> Corpus:
+        require(state["of"] == checksum, "it is of another file")
+        return corpus_from_state(state["corpus"], str(file))
+
     with suppress(InputError):
-        state = read_model(snapshot, _KIND, VERSION, dict)
-        if state["of"] == checksum:
-            return corpus_from_state(state["corpus"], str(file))
+        return read_model(snapshot, _KIND, VERSION, if_current)
     corpus = formats.read(file, format="conllu", encoding=encoding)
     assert isinstance(corpus, Corpus)
     if not corpus.word_count:
@@ -79,4 +91,5 @@ def _column_state(column: Column) -> list[object]:
 
 
 def _column(codes: Ints, table: list[str]) -> Column:
+    require(codes.dtype.kind == "u" and table[0] == UNKNOWN and all(table), "a column is malformed")
     return Column(codes.astype(np.int32), table)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from .. import formats
 from ..corpus import Corpus, Links
-from ..formats.model_file import State, read_model, write_model
+from ..formats.model_file import State, read_model, require, write_model
 from ..runtime import InputError, PathLike, Progress
-from ..runtime.files import folder_path
+from ..runtime.files import folder_path, written_together
 from .folder import MANIFEST, MODEL, Folder, LinkedSource, StoredSource, checksum, snapshot_path
 from .overlay import Misfit, Overlay, with_passages
 from .passage import Passage, words_of
@@ -24,6 +24,11 @@ _RETRAINED, _DRAFT, _DRAFT_VERSION = "retrained", "draft.annoport", 1
 class Contents(NamedTuple):
     corpus: Corpus
     sources: list[StoredSource]  # Each `text.target` is `corpus`.
+
+
+class _Draft(NamedTuple):
+    corpus: Corpus
+    history: list[State]
 
 
 class Location(NamedTuple):
@@ -150,17 +155,25 @@ class Workspace:
 
     def save_draft(self, corpus: Corpus, save_model: Callable[[Path], None], report: State) -> None:
         folder = self.location.folder / _RETRAINED
-        save_model(folder / MODEL)
         state = {"of": self._lineage, "history": [*self.history, report], "corpus": corpus_state(corpus)}
-        write_model(folder / _DRAFT, "draft", _DRAFT_VERSION, state)
+        with written_together():
+            save_model(folder / MODEL)
+            write_model(folder / _DRAFT, "draft", _DRAFT_VERSION, state)
 
     def load_draft(self) -> bool:
         """Take up the latest retraining, unless it was of another corpus or other corrections."""
-        file = self.location.folder / _RETRAINED / _DRAFT
-        if file.exists() and (state := read_model(file, "draft", _DRAFT_VERSION, dict))["of"] == self._lineage:
-            self.overlay.draft = corpus_from_state(state["corpus"], self.overlay.original.name)
+        file, original = self.location.folder / _RETRAINED / _DRAFT, self.overlay.original
+
+        def if_current(state: State) -> _Draft | None:
+            if state["of"] != self._lineage:
+                return None
+            corpus = corpus_from_state(state["corpus"], original.name)
+            require(corpus.segment_count == original.segment_count, "it has other segments")
+            return _Draft(corpus, state["history"])
+
+        if file.exists() and (draft := read_model(file, "draft", _DRAFT_VERSION, if_current)):
+            self.overlay.draft, self.history = draft
             self.overlay.basis = Basis(self.overlay.basis.original, checksum(file))
-            self.history = state["history"]
             self._contents = None
             self.changes += 1
             return True

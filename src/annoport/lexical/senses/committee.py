@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...formats.model_file import State, require
+from ...formats.model_file import State, require, require_array, require_offsets
 from ...learning.boosting import train_boosting
-from ...learning.examples import BIAS, MOST_COLUMNS, SparseWeights, are_offsets, number_features
+from ...learning.examples import BIAS, MOST_COLUMNS, SparseWeights, number_features
 from ...learning.kernel_pca import feature_relevance, train_components
 from ...learning.maximum_entropy import normalized, train_maximum_entropy
 from ...learning.naive_bayes import label_counts, train_naive_bayes
@@ -79,15 +79,17 @@ class Committee:
     def from_state(cls, state: State) -> "Committee":
         weights, voters = SparseWeights.from_state(state["weights"]), Voters(**state["voters"])
         words, flat = len(weights.problem_offsets) - 1, (voters.projections, voters.exemplars, voters.labels)
-        require(len(voters.senses) == len(voters.landmarks) == len(voters.offsets) - 1 == words, "the voters differ")
-        require(len(voters.relevance) == len(weights.keys), "the features differ")
-        require(all(map(are_offsets, voters.offsets.T, map(len, flat))), "the components do not fit")
-        require(((voters.senses > 0) & (voters.landmarks >= 0)).all(), "a word has no senses")
+        require(require_array(voters.senses, np.int64, words, below=MOST_SENSES + 1).all(), "a word has no senses")
+        require_array(voters.landmarks, np.int64, words, below=MOST_COLUMNS)
+        require_array(voters.relevance, np.float32, len(weights.keys))
+        all_offsets = require_array(voters.offsets, np.int64, words + 1, len(flat)).T
+        for offsets, array, dtype in zip(all_offsets, flat, (np.float32, np.int8, np.uint16), strict=True):
+            require_offsets(offsets, np.int64, words, len(require_array(array, dtype, None)))
         require((3 * voters.senses + voters.landmarks < MOST_COLUMNS).all(), "a word is too large")
         projected, placed, labelled = np.diff(voters.offsets, axis=0).T
         require((projected // (voters.landmarks + 1) * labelled == placed).all(), "the exemplars do not fit")
         require((voters.labels < voters.senses[owners(voters.offsets[:, 2])]).all(), "a sense is unknown")
-        return cls(weights, voters, state["trust"])
+        return cls(weights, voters, require_array(state["trust"], np.float32, len(VOTERS)))
 
     def state(self) -> State:
         return {"weights": self.weights.state(), "voters": self.voters._asdict(), "trust": self.trust}

@@ -1,15 +1,17 @@
 """The features of a word or phrase in its sentence: collocations, syntax, and the words around it by distance."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...formats.model_file import require
 from ...learning.examples import BIAS, template_keys
 from ...learning.features import Items
 from ...runtime.arrays import Floats, Ints, owners
 
 _MOST_DEPENDENTS = 8
+_WIDEST_WINDOW = 200
 _DECAY = 0.35
 _TOPIC_LENGTH, _TOPIC_FLOOR = 3.5, 0.1
 
@@ -24,6 +26,13 @@ class FeatureSet(NamedTuple):
     sided: Mapping[str, float]  # Likewise, but telling the words before from those after.
     window: int
     dependents: Mapping[str, float]  # Read at each dependent of the last word.
+
+    @classmethod
+    def from_state(cls, state: list[Any]) -> "FeatureSet":
+        chosen = cls(*state)
+        require(1 <= chosen.window <= _WIDEST_WINDOW, "the window is out of range")
+        require(all(left in chosen.first and right in chosen.last for left, right in chosen.bridges), "a bad bridge")
+        return chosen
 
 
 def valued(templates: str, value: float) -> dict[str, float]:
@@ -42,7 +51,9 @@ class Contexts:
         groups = chosen.first, chosen.last, [*chosen.around, *chosen.sided], chosen.dependents
         self._first, self._last, around, self._dependent = (items.arrays(list(templates)) for templates in groups)
         self._around = template_keys(around, np.arange(len(items)))
-        self._dependents = _dependents(items.positions["head"]) if chosen.dependents else None
+        self._dependents = None
+        if chosen.dependents and "head" in items.positions:
+            self._dependents = _dependents(items.positions["head"])
 
     def features(self, starts: Ints, stops: Ints) -> tuple[Ints, Floats]:
         """A row of sorted uint32 keys for each span, and their values. Padding and repeats have the value 0."""

@@ -11,7 +11,7 @@ from ...annotation.model import ENGLISH
 from ...annotation.vocabulary import spelling
 from ...corpus import UNKNOWN, Corpus
 from ...corpus.column import fold
-from ...formats.model_file import State, read_model, require, write_model
+from ...formats.model_file import State, read_model, require, require_labels, write_model
 from ...formats.sense_rows import SenseRow
 from ...learning.features import Items, hash_column
 from ...runtime import AnnoportError, PathLike, Runtime
@@ -140,9 +140,13 @@ class SenseModel:
     def _from_state(cls, state: State) -> "SenseModel":
         committee, senses, stored = Committee.from_state(state["committee"]), dict(state["senses"]), state["annotator"]
         require(committee.voters.senses.tolist() == list(map(len, senses.values())), "the senses differ")
+        for labels in senses.values():
+            require_labels(labels)
         annotator = stored if stored in (None, ENGLISH) else Model.from_state(stored)
         describer = Describer(Vocabulary.from_state(state["vocabulary"]), annotator)
-        return cls(senses, describer, Topics.from_state(state["topics"]), FeatureSet(*state["features"]), committee)
+        return cls(
+            senses, describer, Topics.from_state(state["topics"]), FeatureSet.from_state(state["features"]), committee
+        )
 
     def save(self, path: PathLike) -> None:
         annotator = self.describer.annotator

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
-from ...formats.model_file import State, require
+from ...formats.model_file import State, require, require_array
 from ...runtime import Runtime
 from ...runtime.arrays import Floats, Ints, owners
 
@@ -41,7 +41,10 @@ class Topics:
     @classmethod
     def from_state(cls, state: State) -> "Topics":
         topics = cls(**state)
-        require(len(topics.words) + 1 == len(topics.salience) == len(topics.vectors), "the topics' lists differ")
+        rows = len(require_array(topics.words, np.uint32, None)) + 1
+        require((topics.words[1:] > topics.words[:-1]).all(), "the topics' words are out of order")
+        require_array(topics.salience, np.float32, rows)
+        require_array(topics.vectors, np.int8, rows, _DIMENSIONS)
         return topics
 
     def state(self) -> State:

@@ -3,9 +3,11 @@
 import shlex
 import subprocess
 from collections.abc import Sequence
+from subprocess import PIPE
 
 from ...runtime import AnnoportError, InputError, Runtime
 from ...runtime.errors import excerpt
+from ...runtime.leftovers import if_stopped
 from .engine import Engine, Reply
 
 
@@ -28,14 +30,19 @@ class Command(Engine):
     def translate(self, requests: Sequence[str], runtime: Runtime) -> list[Reply]:
         given = "".join(request + "\n" for request in requests).encode()
         try:
-            run = subprocess.run(self._arguments, input=given, capture_output=True, check=False)
+            run = subprocess.Popen(self._arguments, stdin=PIPE, stdout=PIPE, stderr=PIPE)
         except OSError as error:
             raise InputError(self.name, f"cannot be run: {error.strerror}; check the program's name") from None
+        with run, if_stopped(run.kill):
+            try:
+                replies, complaints = run.communicate(given)
+            finally:
+                run.kill()
         if run.returncode:
-            said = run.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            said = complaints.decode(errors="replace").strip().rpartition("\n")[2]
             raise InputError(self.name, f"failed with status {run.returncode}" + f": {excerpt(said, 200)}" * bool(said))
         try:
-            lines = run.stdout.decode("utf-8-sig").split("\n")
+            lines = replies.decode("utf-8-sig").split("\n")
         except UnicodeDecodeError:
             raise InputError(self.name, "wrote text that is not UTF-8; make it read and write UTF-8") from None
         if not lines[-1]:

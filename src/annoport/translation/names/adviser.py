@@ -13,7 +13,7 @@ from anyascii import anyascii
 from ...corpus import Corpus
 from ...corpus.spans import Span
 from ...formats.gazetteer import Name, name_type
-from ...formats.model_file import State, require
+from ...formats.model_file import State, require, require_array
 from ...learning.examples import SparseWeights
 from ...learning.features import hash_column
 from ...runtime import Runtime
@@ -103,7 +103,7 @@ class NameAdviser:
             Relatives.restore(state["relatives"], source_vocabulary, target_vocabulary),
             Speller.restore(state["speller"]),
             judge,
-            state["seen"],
+            require_array(state["seen"], np.uint32, None),
         )
 
     def state(self) -> State:

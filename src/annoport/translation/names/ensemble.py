@@ -13,7 +13,7 @@ from ...annotation import Vocabulary
 from ...corpus import Column, Corpus
 from ...corpus.layers import ENTITIES
 from ...corpus.spans import OUTSIDE, Span, spans_of, tags_of
-from ...formats.model_file import State, require
+from ...formats.model_file import State, require, require_array, require_labels
 from ...learning.boosting import train_boosting
 from ...learning.examples import SparseWeights, binary_examples, template_keys, with_bias
 from ...learning.features import Items, hash_column, hash_strings
@@ -38,6 +38,7 @@ _RULE_CONTEXTS = ["label@-1", "label@1", "label@-1 label@1", "label@-2 label@-1"
 _RULE_CONTEXTS += [f"label@{step} {atom}" for step in (-1, 1) for atom in ("form", "edge", "subclass", "shape", "tag")]
 _ROUNDS, _SHRINKAGE = 2500, 0.5
 _COST, _EPOCHS = 0.05, 12
+_MOST_LABELS = 64
 _EAGERNESS = 0.5  # Voters that learned from gold history are too slow to open a name.
 
 
@@ -78,10 +79,13 @@ class Ensemble:
     @classmethod
     def from_state(cls, state: State) -> "Ensemble":
         labels, linear = state["labels"], [SparseWeights.from_state(weights) for weights in state["linear"]]
-        require(labels and all(len(weights.problem_offsets) == 2 for weights in linear), "a recognizer is malformed")
+        require(len(require_labels(labels)) <= _MOST_LABELS, "a recognizer has too many labels")
+        require([len(weights.problem_offsets) for weights in linear] == [2, 2], "a recognizer is malformed")
+        usual = require_array(state["usual"], np.int64, None, 2)
+        require(len(require_array(usual[:, 1], np.int64, None, below=len(labels))), "a recognizer knows no forms")
         vocabulary = Vocabulary.from_state(state["vocabulary"])
         rules = Transformations.from_state(state["rules"], len(labels))
-        return cls(labels, state["templates"], vocabulary, linear, state["usual"], rules)
+        return cls(labels, state["templates"], vocabulary, linear, usual, rules)
 
     def state(self) -> State:
         parts = {"vocabulary": self.vocabulary.state(), "rules": self.rules.state()}

@@ -8,8 +8,7 @@ import numpy as np
 import regex
 from scipy import sparse
 
-from ...formats.model_file import State, require, require_array
-from ...learning.examples import are_offsets
+from ...formats.model_file import State, require, require_array, require_offsets
 from ...learning.features import hash_strings
 from ...runtime.arrays import Floats, Ints, offsets_of, owners
 from ..clitics import JOIN
@@ -64,11 +63,14 @@ class Relatives:
             state[name] for name in ("counts", "offsets", "translations", "shares")
         )
         require_array(translations, np.int32, len(shares), None, below=len(target))
-        require(
-            len(counts) + 1 == len(offsets) == len(source) + 1 and are_offsets(offsets, len(shares)), "lists differ"
-        )
-        index = sparse.csr_array(tuple(state["index"]), (_BUCKETS, len(source)))
-        index.check_format()
+        require_offsets(offsets, np.int64, len(source), len(require_array(shares, np.float32, None)))
+        require_array(counts, np.int32, len(source), below=2**31)
+        require(counts[np.diff(offsets) > 0].all(), "a translated unit was never seen")
+        rarity, units, bounds = state["index"]  # SciPy's own code indexes with these.
+        require_array(units, np.int32, len(require_array(rarity, np.float32, None)), below=len(source))
+        require_offsets(bounds, np.int32, _BUCKETS, len(units))
+        require(counts[units].all(), "an indexed unit was never seen")
+        index = sparse.csr_array((rarity, units, bounds), (_BUCKETS, len(source)))
         return cls(source, target, counts, offsets, translations, shares, index)
 
     def state(self) -> State:

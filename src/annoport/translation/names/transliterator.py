@@ -65,6 +65,8 @@ class Transliterator:
     def restore(cls, state: State) -> "Transliterator":
         weights = SparseWeights.from_state(state["weights"])
         require(len(weights.problem_offsets) == len(state["chunks"]) + 1, "some characters have no weights")
+        require(all(0 < len(chunks) <= _MOST_CHUNKS for chunks in state["chunks"].values()), "a letter spells nothing")
+        require(all(len(letter) == 1 for letter in state["chunks"]) and state["pairs"] >= 0, "a letter is malformed")
         return cls(state["chunks"], weights, state["pairs"])
 
     def state(self) -> State:

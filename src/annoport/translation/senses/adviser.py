@@ -11,8 +11,7 @@ import numpy as np
 
 from ... import annotation
 from ...corpus import Corpus
-from ...formats.model_file import State, require
-from ...learning.examples import are_offsets
+from ...formats.model_file import State, require, require_array
 from ...lexical.senses import Committee, Contexts, FeatureSet, Settings
 from ...lexical.senses.contexts import valued
 from ...lexical.senses.model import Describer
@@ -104,8 +103,13 @@ class Inventory:
     def restore(cls, state: State) -> "Inventory":
         parts: State = state | {"committee": Committee.from_state(state["committee"])}
         inventory, sizes = cls(**parts), parts["committee"].voters.senses
-        require(len(inventory.phrases) == len(sizes) and len(inventory.pairs) == len(inventory.senses), "lists differ")
-        require(are_offsets(inventory.prior_offsets, len(inventory.priors)), "the senses' priors do not fit")
+        require_array(inventory.phrases, np.uint64, len(sizes))
+        pairs = len(require_array(inventory.pairs, np.uint64, None))
+        require(pairs and len(sizes), "an inventory of senses is empty")
+        require_array(inventory.senses, np.int64, pairs, below=sizes.max())
+        require_array(inventory.priors, np.float32, sizes.sum())
+        offsets = require_array(inventory.prior_offsets, np.int64, None)
+        require(np.array_equal(offsets, offsets_of(sizes)), "the senses' priors do not fit")
         return inventory
 
     def state(self) -> State:
@@ -120,6 +124,7 @@ class Inventory:
         _, first, query = np.unique(starts * len(self.phrases) + words, return_index=True, return_inverse=True)
         opinions = self.committee.opinions(words[first], *contexts.features(starts[first], stops[first]))
         senses = np.append(self.senses, 0)[places_in(self.pairs, _pair_hashes(spans)[asked])]
+        senses *= senses < self.committee.voters.senses[words]  # Hashes hide which phrase a stored sense is of.
         gains[asked] = self.committee.pooled(opinions)[query, senses] - self.priors[self.prior_offsets[words] + senses]
         return gains
 
@@ -157,7 +162,10 @@ class SenseAdviser:
     @classmethod
     def restore(cls, state: State, source_vocabulary: Vocabulary, target_vocabulary: Vocabulary) -> "SenseAdviser":
         words, phrases = (stored and Inventory.restore(stored) for stored in state["inventories"])
-        vocabulary, chosen = annotation.Vocabulary.from_state(state["vocabulary"]), FeatureSet(*state["chosen"])
+        vocabulary, chosen = (
+            annotation.Vocabulary.from_state(state["vocabulary"]),
+            FeatureSet.from_state(state["chosen"]),
+        )
         return cls(vocabulary, chosen, words, phrases, Expectations.restore(state["expectations"]))
 
     def state(self) -> State:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ...formats.model_file import State, require_array
+from ...formats.model_file import State, require, require_array
 from ...runtime import Runtime
 from ...runtime.arrays import Floats, Ints, owners
 from ..advice import Options
@@ -70,6 +70,8 @@ class Expectations:
     @classmethod
     def restore(cls, state: State) -> "Expectations":
         model = cls(**state)
+        for hashes in model.inputs, model.outputs:
+            require(len(require_array(hashes, np.uint64, None)), "a list of n-grams is empty")
         require_array(model.hidden, np.float16, len(model.inputs), None)
         require_array(model.output, np.float32, model.hidden.shape[1] + 1, len(model.outputs))
         return model

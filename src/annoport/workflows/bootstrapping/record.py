@@ -8,15 +8,16 @@ import numpy as np
 
 from ... import formats
 from ...annotation import Model
-from ...corpus import Column, Corpus
+from ...corpus import UNKNOWN, Column, Corpus
 from ...corpus.layers import labels_of, with_labels
 from ...drawing import Svg
 from ...drawing.curves import curves_svg
-from ...formats.model_file import State, read_model, require, require_array, write_model
+from ...formats.model_file import State, read_model, require, require_array, require_labels, write_model
 from ...formats.tables import write_table
 from ...runtime import InputError, PathLike, refuse_to_overwrite, write_text
 from ...runtime.arrays import Bools
-from ...runtime.files import folder_path
+from ...runtime.files import folder_path, writing_to, written_together
+from ...runtime.leftovers import temporary_in, uninterrupted
 from ...workspace.folder import CORPUS, MODEL, checksum
 from .layer import Layer
 
@@ -49,6 +50,10 @@ def curve_svg(curve: Sequence[Point], metric: str) -> Svg:
     return curves_svg(lines, "words added", metric)
 
 
+def _checksums(state: State) -> dict[str, list[str]]:
+    return {name: list(own) for name, own in state["checksums"].items()}
+
+
 class Record:
     """`fingerprint` stands for the inputs and options, which a resumed run must share."""
 
@@ -61,7 +66,7 @@ class Record:
         folder, inputs = folder_path(path), list(inputs)
         ours: dict[str, list[str]] = {}
         if (folder / STANDING).exists():
-            ours = read_model(folder / STANDING, _KIND, FORMAT_VERSION, lambda state: dict(state["checksums"]))
+            ours = read_model(folder / STANDING, _KIND, FORMAT_VERSION, _checksums)
         for name in (CORPUS, MODEL, TABLE, PICTURE):
             refuse_to_overwrite(file := folder / name, inputs)
             known = (folder / STANDING).exists() and name in (TABLE, PICTURE)
@@ -74,7 +79,9 @@ class Record:
                 problem = "holds a run with other texts or options; repeat those to go on, or choose another folder"
                 raise InputError(self._path, problem)
             corpus, size = start.labelled, start.labelled.word_count
+            require(set(state["items"]) == set(self._layer.items()), "it is of another layer")
             for item, (codes, table) in state["items"].items():
+                require(require_labels(table)[0] == UNKNOWN, "a column is malformed")
                 corpus = with_labels(
                     corpus, item, Column(require_array(codes, np.int32, size, below=len(table)), table)
                 )
@@ -83,7 +90,9 @@ class Record:
             require(((head >= -1) & (head <= lengths)).all(), "a head is out of range")
             offered = require_array(state["offered"], np.bool_, size)
             curve = [Point(*point) for point in state["curve"]]
+            require(all(point.scores.keys() == curve[0].scores.keys() for point in curve), "the curves differ")
             rounds, words, changed = map(int, state["counts"])
+            require(min(rounds, words, changed) >= 0, "a count is negative")
             corpus = replace(corpus, head=head)
             return Standing(corpus, offered, rounds, words, changed, curve, state["checksums"])
 
@@ -98,21 +107,26 @@ class Record:
             "head": standing.labelled.head.astype(np.int32),
             "counts": [standing.rounds, standing.words, standing.changed],
         }
-        self._path.mkdir(parents=True, exist_ok=True)
-        write_model(self._path / STANDING, _KIND, FORMAT_VERSION, state)
-        if curve := standing.curve:
-            header = ["round", "words", "changed", *(f"{self._layer.metric} {view}" for view in curve[0].scores)]
-            rows = [[number, *point[:2], *point.scores.values()] for number, point in enumerate(curve)]
-            write_table(self._path / TABLE, [header, *rows])
-            if curve[0].scores:
-                write_text(self._path / PICTURE, [curve_svg(curve, self._layer.metric)])
+        with written_together():
+            write_model(self._path / STANDING, _KIND, FORMAT_VERSION, state)
+            if curve := standing.curve:
+                header = ["round", "words", "changed", *(f"{self._layer.metric} {view}" for view in curve[0].scores)]
+                rows = [[number, *point[:2], *point.scores.values()] for number, point in enumerate(curve)]
+                write_table(self._path / TABLE, [header, *rows])
+                if curve[0].scores:
+                    write_text(self._path / PICTURE, [curve_svg(curve, self._layer.metric)])
 
     def finish(self, standing: Standing, corpus: Corpus, model: Model) -> None:
         """The results are written aside and recorded first, so that a kill at any point does not block the next run."""
-        drafts = {name: self._path / f".new-{name}" for name in (CORPUS, MODEL)}
-        formats.write(corpus, drafts[CORPUS])
-        model.save(drafts[MODEL])
-        checksums = {name: [*standing.checksums.get(name, ()), checksum(file)] for name, file in drafts.items()}
-        self.save(replace(standing, checksums=checksums))
-        for name, file in drafts.items():
-            file.replace(self._path / name)
+        with writing_to(self._path):
+            self._path.mkdir(parents=True, exist_ok=True)
+            with temporary_in(self._path, as_folder=True) as aside:
+                formats.write(corpus, aside / CORPUS)
+                model.save(aside / MODEL)
+                checksums = {
+                    name: [*standing.checksums.get(name, ()), checksum(aside / name)] for name in (CORPUS, MODEL)
+                }
+                self.save(replace(standing, checksums=checksums))
+                with uninterrupted():
+                    for name in checksums:
+                        (aside / name).replace(self._path / name)

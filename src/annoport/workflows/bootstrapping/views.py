@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from ...annotation import Curriculum, Model, Tokenizer, Vocabulary, settings
+from ...annotation import Model, Tokenizer, Vocabulary, settings
 from ...annotation.draft import Draft
 from ...annotation.model import Component, first_draft
-from ...annotation.training import layers_to_learn, separate_drafts, train_layers
+from ...annotation.training import Curriculum, layers_to_learn, separate_drafts, train_layers
 from ...corpus import Corpus
 from ...corpus.layers import SYNTAX_LAYERS, labels_of, with_labels
 from ...projection import Projector

@@ -10,9 +10,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from ...runtime import AnnoportError, Progress, Runtime
+from ...runtime.leftovers import clear_up
 from ...workspace import Workspace
 
 _WORKER = f"from {__name__} import work; work()"
+_PATIENCE = 0.3  # Seconds.
 
 
 class Order(NamedTuple):
@@ -46,7 +48,10 @@ class Retrainer:
 
     def stop(self) -> None:
         if self._process and self._watcher:
-            self._process.terminate()
+            assert self._process.stdin
+            self._process.stdin.close()  # So it can clear its temporary files away.
+            self._watcher.join(_PATIENCE)
+            self._process.kill()
             self._watcher.join()
 
     def _watch(self, process: "subprocess.Popen[str]") -> None:
@@ -78,6 +83,7 @@ def _send(**news: str) -> None:
 
 def _end_with_parent() -> None:
     os.read(sys.stdin.fileno(), 1)
+    clear_up()
     os._exit(1)
 
 
