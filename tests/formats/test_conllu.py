@@ -7,6 +7,7 @@ from support import SHARED, shared_text
 
 from annoport import InputError, read
 from annoport.formats import conllu
+from annoport.runtime import Problems
 
 ANY_TEXT = st.text(st.characters(exclude_categories=["Cs", "Cc"]), max_size=5).map(str.strip)
 CELL = st.sampled_from(["_", "#", "10 000", "Gloss=a=b|SpaceAfter=No", "a\u2028b", "|"]) | ANY_TEXT.filter(bool)
@@ -86,3 +87,35 @@ def test_stray_spaces_and_blank_lines_are_forgiven():
 def test_an_error_gives_its_line(text, message):
     with pytest.raises(InputError, match=message):
         rewritten(text)
+
+
+def sentence(name, heads="011"):
+    rows = (f"{id_}\t{name}\t_\t_\t_\t_\t{head}\t_\t_\t_\n" for id_, head in enumerate(heads, 1))
+    return f"# sent_id = {name}\n" + "".join(rows) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("bad", "lines"),
+    [
+        (sentence("b").replace("2\t", "2 "), [8]),
+        (sentence("b").replace("\t", " "), [7]),
+        (sentence("b").replace("2\tb", "2\t"), [8]),
+        (sentence("b").replace("2\tb", "\n2\tb"), [9]),
+        (sentence("b").replace("2\tb", "1\tb"), [8]),
+        (sentence("b", "097"), [8, 9]),
+        (sentence("b", "032"), [6]),
+        (sentence("b", "001"), [6]),
+    ],
+)
+def test_a_bad_sentence_keeps_its_place_and_its_key(bad, lines):
+    problems = Problems(lenient=True)
+    corpus = conllu.parse((sentence("a") + bad + sentence("c")).split("\n"), "test", problems)
+    assert [corpus.segment_text(index) for index in range(3)] == ["a a a", "", "c c c"]
+    assert corpus.keys == ["a", "b", "c"]
+    assert [error.line for error in problems.found] == lines
+
+
+def test_a_title_takes_no_place_and_sentences_that_run_together_take_two():
+    text = "My treebank\n\n" + sentence("a")[:-1] + sentence("b") + sentence("c")
+    corpus = conllu.parse(text.split("\n"), "test", Problems(lenient=True))
+    assert [corpus.segment_text(index) for index in range(corpus.segment_count)] == ["", "", "c c c"]

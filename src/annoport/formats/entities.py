@@ -41,7 +41,7 @@ def sentences(
     numbered: bool,
     layout: Layout | None = None,
 ) -> tuple[Corpus, set[int]]:
-    """Each sentence as a segment of its own, and the bad ones. `numbered` is for `.iob2`; `layout` for a file's parts."""
+    """Each sentence as a segment, and the bad ones. `numbered` is for `.iob2`; `layout` for the parts of a file."""
     problems, layout = problems or Problems(), layout or layout_of(lines, name, numbered)
     has_notes = numbered and layout.first_id is not None and layout.tag == 2
     if first_line == 1 and layout.width > 2 and not has_notes:

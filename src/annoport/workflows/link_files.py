@@ -16,7 +16,7 @@ def read_links(
     given: PathLike | Links,
     reader: Reader,
     base: int | None,
-    text: ParallelText | None = None,
+    text: ParallelText | Lengths | None = None,
     problems: Problems | None = None,
     *,
     partial: bool = False,
@@ -26,12 +26,12 @@ def read_links(
     With a `text`, the links are checked against it, and have an entry for each of its pairs. A `partial`
     file may end before the text does.
     """
-    own, lengths = problems or Problems(), None if text is None else _lengths(text)
+    own, lengths = problems or Problems(), _lengths(text) if isinstance(text, ParallelText) else text
     if isinstance(given, Links):
         links, name = given, "the links"
     else:
         links, name = pharaoh.read(given, reader.encoding, own, base=base, lengths=lengths), display_name(given)
-        links = links if text is None else with_lines(links, len(text), partial)
+        links = links if lengths is None else with_lines(links, len(lengths[0]), partial)
     for error in misfits(links, lengths, name) if lengths else ():
         own.report(error)
     if reader.progress and problems is None:
