@@ -1,5 +1,6 @@
 import signal
 
+from cluster_support import client  # noqa: F401
 from hypothesis import settings
 
 # A run in the background ignores Ctrl-C, and so would the commands that tests interrupt.
