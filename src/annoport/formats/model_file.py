@@ -6,7 +6,8 @@ A model's state is a nested dict or list of JSON values and NumPy arrays.
 import json
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -57,12 +58,9 @@ def read_model(
     The plain values in the result are then checked against the types that its classes declare.
     If `mapped`, the arrays are views of the file, which processes share, rather than copies.
     """
-    if not Path(path).is_file():
-        raise InputError(path, "no such model file; check its name and folder")
-    try:
+    with _reading(path):
         with safetensors.safe_open(Path(path), "numpy") as file:
-            require(_HEADER in (file.metadata() or {}), "it holds another program's tensors")
-            header = json.loads(file.metadata()[_HEADER])
+            header = _header(file)
             if header["kind"] != kind:
                 raise InputError(path, f"holds a model for {header['kind']}, but this command needs one for {kind}")
             if header["version"] > version:
@@ -79,6 +77,27 @@ def read_model(
             model = restore(json.loads(document, object_hook=put_back))
         check_declared_types(model)
         return model
+
+
+def kind_of(path: PathLike) -> str:
+    """What a model file says that it holds."""
+    with _reading(path), safetensors.safe_open(Path(path), "numpy") as file:
+        return _header(file)["kind"]
+
+
+def _header(file: Any) -> State:
+    require(_HEADER in (file.metadata() or {}), "it holds another program's tensors")
+    header = json.loads(file.metadata()[_HEADER])
+    require(re.fullmatch(r"[a-z ]{1,40}", header["kind"]) and type(header["version"]) is int, "its header is malformed")
+    return header
+
+
+@contextmanager
+def _reading(path: PathLike) -> Iterator[None]:
+    try:
+        if not Path(path).is_file():
+            raise InputError(path, "no such model file; check its name and folder")
+        yield
     except OSError as error:
         raise InputError(path, f"cannot be read: {error}") from None
     except (AnnoportError, ImportError, MemoryError):

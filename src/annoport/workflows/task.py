@@ -13,6 +13,7 @@ from ..annotation import settings
 from ..corpus import UNKNOWN, Column, Corpus
 from ..corpus.evidence import Evidence, Votes, vote_matrix
 from ..corpus.layers import COLUMN_LAYERS, certain, fill
+from ..corpus.soundness import check_corpus
 from ..corpus.views import Word
 from ..formats.model_file import read_model, write_model
 from ..learning.classifier import Classifier
@@ -158,6 +159,7 @@ class Task:
 
 def _linked(transferred: Transfer | PathLike | Corpus) -> tuple[Corpus, Sequence[Source]]:
     if isinstance(transferred, Corpus):
+        check_corpus(transferred)
         return transferred, ()
     if isinstance(transferred, Transfer):
         return transferred.corpus, transferred.sources
