@@ -13,7 +13,7 @@ from .odds import NO_PAIRS, Odds
 _RUN, _MOST_RUNS, _RUNS_AT_ONCE = 20, 512, 16
 _BEYOND_LUCK = 1.5  # Standard deviations beyond the best that luck would give.
 _MEETINGS_PER_SEGMENT = 10
-_LEAST_ODDS = 3.0
+GOOD_ODDS = 3.0
 _NEAR, _SLIP = 12, 2
 
 
@@ -47,7 +47,7 @@ def by_rare_terms(odds: Odds, rows: range, columns: range) -> Ints:
 
 def likely(odds: Odds, pairs: Ints) -> Ints:
     """The pairs that have good odds, and another such pair nearby that is about in step with them."""
-    pairs = pairs[odds.of_pairs(pairs) >= _LEAST_ODDS]
+    pairs = pairs[odds.of_pairs(pairs) >= GOOD_ODDS]
     backed = np.zeros(len(pairs), bool)
     for apart in (1, 2, 3):
         rows, columns = (pairs[apart:] - pairs[:-apart]).T

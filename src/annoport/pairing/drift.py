@@ -9,7 +9,7 @@ import numpy as np
 from ..corpus import ParallelText
 from ..runtime import Runtime
 from ..runtime.arrays import Bools, Floats, Ints
-from .anchors import by_rare_terms, likely
+from .anchors import GOOD_ODDS, by_rare_terms, likely
 from .lexicon import alike_terms
 from .merging import Pairing, groups_of, parallel_text
 from .odds import NO_PAIRS, Odds
@@ -30,7 +30,7 @@ class Stretch(NamedTuple):
 
     first: str  # The key or one-based position of a target segment.
     last: str
-    pairs: int  # How many of the given pairs were wrong.
+    pairs: int  # How many of the given pairs were undone.
     repaired: int  # Segments that now have another translation.
     left_out: int  # Segments that had one, and now have none.
     example: tuple[str, str] | None = None  # A repaired target segment, and the source segment now opposite it.
@@ -72,7 +72,12 @@ def repair_drift(text: ParallelText, runtime: Runtime) -> tuple[ParallelText, li
     stretches, replaced = [], []
     for pairs, beads in _changes(odds, given, suspect, (len(sources), len(targets)), runtime):
         found = _usable(beads, sources, targets)
-        old = targets[pairs[:, 1]]
+        # A pair that is good in itself, and whose segments have found nothing better, stays.
+        rivalled = np.isin(targets[pairs[:, 1]], found[:, 2])
+        rivalled |= np.isin(sources[pairs[:, 0]], [own for group in found.tolist() for own in range(*group[:2])])
+        old = targets[pairs[rivalled | (odds.of_pairs(pairs) < GOOD_ODDS), 1]]
+        if not len(old):
+            continue
         first, last = map(text.target.segment_key, np.sort(np.append(old, found[:, 2]))[[0, -1]].tolist())
         middle = found[len(found) // 2 :][:1].tolist()
         example = [(text.target.segment_key(own), text.source.segment_key(other)) for other, _, own, _ in middle]

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ..annotation import Curriculum
 from ..annotation.encoded import EncoderUse
+from ..annotation.training import Curriculum
 from ..corpus import Corpus, ParallelText, Text
 from ..corpus.layers import BUILT_IN_LAYERS, COLUMN_LAYERS, ENTITIES, given
 from ..learning.weights import Prior

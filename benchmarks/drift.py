@@ -1,0 +1,109 @@
+"""What drift repair finds, what it leaves alone, and what it gains.
+
+    python benchmarks/drift.py bibles DATA    the stretches of each Bible against the English one
+    python benchmarks/drift.py slips DATA     clean texts, and two slips that cancel out after 70 pairs
+    python benchmarks/drift.py model DATA [--book PSA] [--seed N]    Russian from English, with and without repair
+"""
+
+import argparse
+import time
+from pathlib import Path
+
+import numpy as np
+from pairing import SETS, read_pairs
+
+import annoport
+from annoport import Corpus, ParallelText, Text, formats
+from annoport.metrics.bootstrap import Bootstrap, interval_of
+from annoport.pairing import pair
+from annoport.pairing.drift import repair_drift
+from annoport.runtime import Runtime
+from annoport.segmentation import split_text
+
+PAIRS, SLIP, WRONG = 750, 300, 70
+
+
+def timed_repair(text: ParallelText):
+    start = time.process_time()
+    return *repair_drift(text, Runtime(1)), time.process_time() - start
+
+
+def bibles(options) -> None:
+    english = split_text(formats.read(options.data / "bibles" / "en.tsv.xz"))
+    for file in sorted((options.data / "bibles").iterdir()):
+        _, stretches, seconds = timed_repair(pair(english, split_text(formats.read(file))))
+        totals = (f"{sum(getattr(one, what) for one in stretches)} {what}" for what in ("pairs", "repaired", "left_out"))
+        print(file.name, f"{len(stretches)} stretches", *totals, f"{seconds:.1f} s", sep="\t", flush=True)
+        print("".join(f"    {stretch}\n" for stretch in stretches), end="")
+
+
+def slips(options) -> None:
+    """The target lacks one line, and has a stray one later."""
+    texts = {f"{one[0]} {one[2]}-{one[3]}": read_pairs(options.data, *one) for one in SETS["test"]}
+    treebanks = {file.name[4:6]: formats.read(file) for file in sorted(options.data.glob("treebanks/pud-??.conllu.xz"))}
+    english = [sentence.text for sentence in treebanks.pop("en")]
+    for language, treebank in treebanks.items():
+        texts[f"pud en-{language}"] = list(zip(english, (sentence.text for sentence in treebank), strict=True))
+    order = np.r_[:SLIP, SLIP + 1 : SLIP + WRONG, PAIRS, SLIP + WRONG : PAIRS]
+    print("text", "changed when clean", "s", "still wrong", "right but unpaired", sep="\t")
+    for name, pairs in texts.items():
+        source, target = (split_text(Text(side)) for side in zip(*pairs, strict=True))
+        _, stretches, seconds = timed_repair(pair(source, target))
+        mended = timed_repair(pair(source.take_segments(np.arange(PAIRS)), target.take_segments(order)))[0]
+        right = sum(
+            source.segment_text(order[own]) in mended.source.segment_text(other)
+            for other, own in zip(mended.source_segments, mended.target_segments, strict=True)
+        )
+        changed = sum(stretch.pairs for stretch in stretches)
+        print(name, changed, f"{seconds:.2f}", len(mended) - right, PAIRS - 1 - right, sep="\t", flush=True)
+
+
+def model(options) -> None:
+    """PUD has gold trees. The Psalms have none, so they are compared with those of a model trained on PUD."""
+
+    def bible(language: str) -> Text:
+        text = formats.read(options.data / "bibles" / f"{language}.tsv.xz")
+        rows = [row for row in zip(text.segments, text.keys, strict=True) if row[1].startswith(options.book)]
+        return Text(*zip(*rows, strict=True), name=language)
+
+    def psalms(corpus: Corpus) -> Corpus:
+        return corpus.take_segments(np.flatnonzero([key.startswith("PSA") for key in corpus.keys]))
+
+    def parsed(by: annoport.Model, corpus: Corpus) -> Corpus:
+        return annoport.annotate(by, Corpus.of_forms(corpus.form, corpus.sentence_offsets), threads=1)
+
+    shared = {"threads": 1, "seed": options.seed}
+    english, gold = annoport.annotate("en", bible("en"), threads=1), formats.read(options.data / "treebanks/pud-ru.conllu.xz")
+    found = []
+    for keep_pairs in (True, False):
+        done = annoport.transfer(bible("ru"), english, layers=["upos", "tree"], keep_pairs=keep_pairs, **shared)
+        found.append((parsed(done.model, gold), psalms(done.corpus)))
+    references = gold, parsed(annoport.train([gold], **shared), found[0][1])
+    for name, reference, *systems in zip(("PUD", "Psalms"), references, *found, strict=True):
+        bootstrap, sentences = Bootstrap(len(reference), 0), reference.sentence_of_word
+        for measure, before, after in zip(("UPOS", "LAS"), *(correct(reference, one) for one in systems), strict=True):
+            gains = bootstrap.totals(sentences[after]) - bootstrap.totals(sentences[before])
+            low, high = interval_of(100 * gains, bootstrap.totals(sentences))
+            print(f"{name} {measure}: {before.mean():.2%} to {after.mean():.2%}; 95% interval {low:+.2f} to {high:+.2f}")
+
+
+def correct(gold: Corpus, system: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """The words that have the right tag, and the right head and relation without its subtype."""
+    tags = [np.array(own.upos.strings()) for own in (gold, system)]
+    relations = [own.deprel.per_word(lambda relation: relation.partition(":")[0], object) for own in (gold, system)]
+    return tags[0] == tags[1], (gold.head == system.head) & (relations[0] == relations[1])
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (bibles, slips, model)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--book", default="", help="for `model`: train on this book alone")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    parts[options.part](options)
+
+
+if __name__ == "__main__":
+    main()
