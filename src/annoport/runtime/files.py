@@ -126,6 +126,8 @@ def refuse_to_overwrite(outputs: PathLike | Iterable[PathLike | None] | None, in
 
 
 def _refuse_if_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
+    if Path(output).name == "vref.txt":
+        raise InputError(output, "is an input to any Bible near it, though no option names it; choose another name")
     identity = Path(output).stat()
 
     def same(file: PathLike) -> bool:

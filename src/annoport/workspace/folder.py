@@ -48,9 +48,9 @@ class Folder:
 
     def check_writable(self, inputs: Iterable[object], sources: int) -> None:
         """Refuse, before long work, to replace an input or anything that an earlier transfer did not leave as it is."""
-        inputs, manifest = list(inputs), self._manifest()
+        inputs = list(inputs)
         refuse_to_overwrite([self.path / name for name in (*_results(sources), MANIFEST)], inputs)
-        self._refuse_edited(_results(sources), manifest)
+        self._refuse_edited(_results(sources), manifest := self._manifest())
         # An input may be a further source of an earlier run, which would be cleared away.
         refuse_to_overwrite([self.path / name for name in _all_source_files(len(manifest.sources))], inputs)
 
