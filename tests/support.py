@@ -1,6 +1,7 @@
 """Helpers that several test modules share."""
 
 import lzma
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -50,6 +51,12 @@ def all_trees(corpus):
 
 def bare(corpus):
     return Corpus.of_forms(corpus.form, corpus.sentence_offsets)
+
+
+def without_marks(draft):
+    """The draft as if it were gold."""
+    text = re.sub(r"(?<=[\t|])\w+(Conf|From)=[^|\n]*\|?|# confidence = .*\n", "", "".join(conllu.render(draft)))
+    return parse_conllu(text.replace("|\n", "\n").replace("\t\n", "\t_\n"))
 
 
 def corpus_of(*sentences):
