@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint clean
+.PHONY: demo test lint wheel clean
 
 demo: .venv/.base
 	$(BIN)/annoport demo
@@ -14,6 +14,16 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/lint-imports --no-cache --no-logo
 	$(BIN)/mypy
+
+# Build the release into dist/, and try it in a clean environment.
+wheel:
+	rm -rf build dist
+	$(PYTHON) -m venv build/tools
+	build/tools/bin/pip install --quiet build
+	build/tools/bin/python -m build --quiet
+	$(PYTHON) -m venv build/venv
+	build/venv/bin/pip install --quiet dist/*.whl
+	build/venv/bin/python .ci/check_wheel.py dist
 
 # Forget compiled kernels.
 clean:
