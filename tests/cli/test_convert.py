@@ -8,7 +8,7 @@ from support import run_annoport
 import annoport
 
 INPUTS = {
-    "a.txt": "It rains.  Doesn't it?\n\n他来了。她走了。\ncafe\u0301\u2028noir\n",
+    "a.txt": "It rains.  Doesn't it?\n\n他来了。她走了。\ncafé\u2028noir\n",
     "a.tsv": "GEN 1:1\tIt rains. Yes!\nGEN 1/2\t(No.)\n",
     "a.conll": "Ana\tB-PER\n#\tO\n\nYes\t_\n",
     "a.iob2": "# text = Ana's here.\n1\tAna\tB-PER\n2\t's\tO\n3\there\tO\n4\t.\tO\n\n"

@@ -1,35 +1,59 @@
 from typing import Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 import annoport
 
-from .options import Encoding, Format, OutputFormat, Tokenized
+from .link_options import LinkBase
+from .options import Columns, Encoding, Format, Lenient, OutputFormat, Quiet, Tokenized, comma_list
 from .output import file_or_none, print_chunks
+
+_IN = "A file, a folder of USFM, or - for standard input. Several texts make a table."
+_NAMES = "The new table's headers, or the languages of TMX. [default: from the files and columns]"
 
 
 def convert(
-    text: Annotated[str, Argument(metavar="IN", help="The file to read, or - for standard input.")],
+    texts: Annotated[list[str], Argument(metavar="IN...", help=_IN)],
     output: Annotated[str, Argument(metavar="OUT", help="The file to write, or - for standard output.")],
+    columns: Columns = None,
+    names: Annotated[str | None, Option(metavar="LIST", help=_NAMES)] = None,
     format: Format = None,
     output_format: OutputFormat = None,
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
+    lenient: Lenient = False,
+    link_base: LinkBase = None,
+    quiet: Quiet = False,
 ) -> None:
-    """Convert a text, corpus or .links file. Raw text is split into words if the new format needs them.
+    """Convert texts, a corpus or a .links file. Raw text is split into words if the new format needs them.
 
     \b
-    Example:
+    Examples:
       annoport convert genesis.tsv genesis.conllu.gz
+      annoport convert memory.tmx dutch.txt --columns nl
+      annoport convert usfm-folder en.tsv bible.xlsx --names wo,en
     """
     from ..formats import render
     from ..workflows.convert import render_links
+    from .progress import shown_progress
 
     file = file_or_none(output)
-    content = annoport.convert(
-        text, file, format=format, output_format=output_format, encoding=encoding, tokenized=tokenized
-    )
-    if file is None:
-        print_chunks(
-            render_links(content) if isinstance(content, annoport.Links) else render(content, output_format or "conllu")
+    with shown_progress(quiet, compiles=False) as progress:
+        content = annoport.convert(
+            texts[0],
+            file,
+            translations=texts[1:],
+            names=comma_list(names),
+            format=format,
+            output_format=output_format,
+            columns=columns,
+            encoding=encoding,
+            tokenized=tokenized,
+            lenient=lenient,
+            link_base=link_base,
+            progress=progress,
         )
+    if file is None and isinstance(content, annoport.Links):
+        print_chunks(render_links(content))
+    elif file is None and not isinstance(content, annoport.Links):
+        print_chunks(render(content, output_format or ("tsv" if isinstance(content, list) else "conllu")))

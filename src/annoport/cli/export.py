@@ -5,7 +5,7 @@ from typer import Argument, BadParameter, Option
 
 import annoport
 
-from .options import Encoding, Format, Quiet, comma_list
+from .options import Encoding, Format, Lenient, Quiet, comma_list
 
 
 def export(
@@ -24,6 +24,7 @@ def export(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the files of an earlier export.")] = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
     quiet: Quiet = False,
 ) -> None:
     """Write train, dev and test files, of a whole corpus or of its confident part.
@@ -49,6 +50,7 @@ def export(
             overwrite=overwrite,
             format=format,
             encoding=encoding,
+            lenient=lenient,
             progress=progress,
         )
     if not quiet:

@@ -4,7 +4,7 @@ from typer import Argument, Option
 
 import annoport
 
-from .options import Encoding, Format, Quiet, Raw, Seed, Threads, Tokenized
+from .options import Columns, Encoding, Format, Lenient, Quiet, Raw, Seed, Threads, Tokenized
 from .tag_options import InducedTags
 
 
@@ -14,8 +14,10 @@ def induce(
     induced_tags: InducedTags = None,
     raw: Raw = None,
     format: Format = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
+    lenient: Lenient = False,
     threads: Threads = None,
     seed: Seed = 0,
     quiet: Quiet = False,
@@ -36,7 +38,9 @@ def induce(
             induced_tags=induced_tags,
             raw=raw or (),
             format=format,
+            columns=columns,
             encoding=encoding,
+            lenient=lenient,
             tokenized=tokenized,
             threads=threads,
             seed=seed,

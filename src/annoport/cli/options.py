@@ -10,10 +10,14 @@ Seed = Annotated[int, Option(min=0, metavar="N", help="Seed of all random choice
 Encoding = Annotated[str, Option(metavar="NAME", help="Encoding of the input files.")]
 Format = Annotated[
     str | None,
-    Option(metavar="NAME", help="Input format: conllu, conll, iob2, txt or tsv. [default: by extension]"),
+    Option(
+        metavar="NAME",
+        help="Input format: conllu, conll, iob2, txt, tsv, csv, xlsx, jsonl, tmx, usfm. [default: by extension]",
+    ),
 ]
 OutputFormat = Annotated[str | None, Option(metavar="NAME", help="Output format. [default: by extension, else conllu]")]
-Columns = Annotated[str | None, Option(metavar="LIST", help="The columns of a table to read, one for each text.")]
+_COLUMNS = "A table's columns by header or number, one for each text; also key=COLUMN, sheet=NAME or vref=FILE."
+Columns = Annotated[str | None, Option(metavar="LIST", help=_COLUMNS)]
 Lenient = Annotated[bool, Option("--lenient", help="Skip and count the sentences or rows that cannot be read.")]
 _CLUSTER = "A Dask scheduler's address, or local to start one on this computer."
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help=_CLUSTER)]

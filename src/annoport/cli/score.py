@@ -7,7 +7,8 @@ from typer import Argument, Option
 import annoport
 
 from .columns import percent, table, tables
-from .options import Encoding, Format, Json, Seed, comma_list
+from .link_options import LinkBase
+from .options import Columns, Encoding, Format, Json, Quiet, Seed, comma_list
 from .output import print_chunks
 
 if TYPE_CHECKING:
@@ -53,10 +54,13 @@ def score(
     stemmer: Annotated[
         str | None, Option(metavar="LANGUAGE", help="translation: METEOR's stemmer, or none. [default: english]")
     ] = None,
+    columns: Columns = None,
+    link_base: LinkBase = None,
     as_json: Json = False,
     format: Format = None,
     encoding: Encoding = "utf-8",
     seed: Seed = 0,
+    quiet: Quiet = False,
 ) -> None:
     """Score annotation, links or translations against gold. Tree scores are those of udeval.
 
@@ -66,23 +70,28 @@ def score(
       annoport score translation reference.txt new.txt --baseline old.txt
     """
     from ..metrics import LinkScores, TagScores, TranslationScores
+    from .progress import shown_progress
 
-    scores = annoport.score(
-        kind.value,
-        gold,
-        system,
-        relations=comma_list(relations),
-        column=column,
-        references=reference or None,
-        baseline=baseline,
-        metrics=comma_list(metrics),
-        lowercase=lowercase,
-        tokenizer=tokenizer,
-        stemmer=stemmer,
-        format=format,
-        encoding=encoding,
-        seed=seed,
-    )
+    with shown_progress(quiet, compiles=False) as progress:
+        scores = annoport.score(
+            kind.value,
+            gold,
+            system,
+            relations=comma_list(relations),
+            column=column,
+            references=reference or None,
+            baseline=baseline,
+            metrics=comma_list(metrics),
+            lowercase=lowercase,
+            tokenizer=tokenizer,
+            stemmer=stemmer,
+            format=format,
+            encoding=encoding,
+            columns=columns,
+            link_base=link_base,
+            seed=seed,
+            progress=progress,
+        )
     if as_json:
         text = json.dumps(scores.as_dict(), indent=2, ensure_ascii=False) + "\n"
     elif isinstance(scores, LinkScores):

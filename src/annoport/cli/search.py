@@ -8,7 +8,7 @@ from typer import Argument, BadParameter, Option
 
 import annoport
 
-from .options import Encoding, Format, Json, Output, Quiet
+from .options import Encoding, Format, Json, Lenient, Output, Quiet
 from .output import file_or_none, print_chunks
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ def search(
     time_limit: Annotated[float, Option(min=0, metavar="SECONDS", help="Stop after this long; 0 is never.")] = 10,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
     quiet: Quiet = False,
 ) -> None:
     """Search trees, and their links to the sources, with Grew's request language.
@@ -75,6 +76,7 @@ def search(
         time_limit=time_limit or None,
         format=format,
         encoding=encoding,
+        lenient=lenient,
         progress=Notes(),
     )
     if isinstance(result, Groups):

@@ -4,7 +4,7 @@ from typer import Argument, Option
 
 import annoport
 
-from .options import Encoder, Encoding, FineTune, Format, Quiet, Raw, Seed, Threads, comma_list
+from .options import Encoder, Encoding, FineTune, Format, Lenient, Quiet, Raw, Seed, Threads, comma_list
 from .tag_options import InducedTags
 
 _LAYERS = "Among upos,xpos,tree,feats,entities,lemma,arguments. [default: all that the corpora have]"
@@ -25,6 +25,7 @@ def train(
     raw: Raw = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
     threads: Threads = None,
     seed: Seed = 0,
     quiet: Quiet = False,
@@ -52,6 +53,7 @@ def train(
             raw=raw or (),
             format=format,
             encoding=encoding,
+            lenient=lenient,
             threads=threads,
             seed=seed,
             progress=progress,

@@ -4,7 +4,7 @@ from typer import Argument, Option
 
 import annoport
 
-from .options import Encoding, Format, Output, comma_list
+from .options import Encoding, Format, Lenient, Output, Quiet, comma_list
 from .output import file_or_none, print_chunks
 
 _RELATIONS = "Read these relations off the trees, such as nsubj,obj,obl. [default: the arguments in MISC, if any]"
@@ -17,6 +17,8 @@ def valency(
     min_uses: Annotated[int, Option(min=1, metavar="N", help="Leave out rarer frames.")] = 1,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    lenient: Lenient = False,
+    quiet: Quiet = False,
 ) -> None:
     """Print a table of verbs and the frames of arguments that they take.
 
@@ -26,8 +28,19 @@ def valency(
     """
     from ..formats.tables import table_lines
     from ..workflows.valency import Valency
+    from .progress import shown_progress
 
     file, named = file_or_none(output), comma_list(relations)
-    rows = annoport.valency(corpus, file, relations=named, min_uses=min_uses, format=format, encoding=encoding)
+    with shown_progress(quiet, compiles=False) as progress:
+        rows = annoport.valency(
+            corpus,
+            file,
+            relations=named,
+            min_uses=min_uses,
+            format=format,
+            encoding=encoding,
+            lenient=lenient,
+            progress=progress,
+        )
     if file is None:
         print_chunks(table_lines([Valency._fields, *rows]))

@@ -1,5 +1,5 @@
 """A module for each file format, and the choice among them."""
 
-from .choice import FORMATS, format_of, read, render, write
+from .choice import FORMATS, format_of, has_words, needs_whole_file, read, render, write
 
-__all__ = ["FORMATS", "format_of", "read", "render", "write"]
+__all__ = ["FORMATS", "format_of", "has_words", "needs_whole_file", "read", "render", "write"]

@@ -1,19 +1,35 @@
 """Reading and writing a text or corpus in the format that its file name implies."""
 
-from collections.abc import Callable, Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 from ..corpus import Corpus, Text
+from ..corpus.text import short_name
 from ..runtime import AnnoportError, InputError, PathLike, Problems, read_lines, write_text
-from ..runtime.files import COMPRESSED_SUFFIXES, display_name
-from . import conllu, entities, plain
+from ..runtime.files import COMPRESSED_SUFFIXES, STANDARD_INPUT, display_name
+from ..runtime.lines import read_bytes
+from . import conllu, delimited, ebible, entities, json_lines, plain, tmx, usfm, xlsx
+from .columns import NONE, ColumnNames, Selection, Table
+from .tables import table_lines
+
+Content: TypeAlias = Text | Corpus | list[Text]
+"""Several texts have the same keys and as many segments, and make a table."""
 
 
 class Format(NamedTuple):
+    """A format that can be read and written a few lines at a time."""
+
     parse: Callable[[list[str], str, Problems | None], Text | Corpus]
     render: Callable[[Any], Iterator[str]]
     has_words: bool
+
+
+class TableFormat(NamedTuple):
+    parse: Callable[[Any, str, Selection, Problems], Table]
+    render: Callable[[Iterable[Sequence[str]]], Iterator[str]] | None
+    from_bytes: bool = False  # Such a file says itself how its text is encoded.
 
 
 FORMATS = {
@@ -21,13 +37,27 @@ FORMATS = {
     "conll": Format(entities.parse_conll, entities.render_conll, has_words=True),
     "iob2": Format(entities.parse_iob2, entities.render_iob2, has_words=True),
     "txt": Format(plain.parse_lines, plain.render_lines, has_words=False),
-    "tsv": Format(plain.parse_keyed, plain.render_keyed, has_words=False),
+    "tsv": Format(delimited.parse_keyed, delimited.render_keyed, has_words=False),
 }
+TABLES = {
+    "tsv": TableFormat(delimited.parse_tsv, table_lines),
+    "csv": TableFormat(delimited.parse_csv, delimited.render_csv),
+    "xlsx": TableFormat(xlsx.parse, None, from_bytes=True),
+    "jsonl": TableFormat(json_lines.parse, json_lines.render),
+    "tmx": TableFormat(tmx.parse, tmx.render, from_bytes=True),
+}
+NAMES = (*FORMATS | TABLES, "usfm")
 LINKS = "links"  # Pharaoh links are neither a text nor a corpus. See `pharaoh`.
+_OF_EXTENSION = {
+    **{name: name for name in NAMES},
+    **dict.fromkeys(("bio", "iob", "iob1", "bioes", "bmes", "bilou", "ner"), "conll"),
+    **dict.fromkeys(usfm.EXTENSIONS, "usfm"),
+    **{"json": "jsonl", "ndjson": "jsonl", "xlsm": "xlsx", "tab": "tsv"},
+}
 # Reading one of these as lines of text would give nonsense without any error.
 _FOREIGN = {
-    *("csv", "xlsx", "xls", "ods", "docx", "doc", "odt", "rtf", "pdf", "epub", "html", "htm", "json", "jsonl", "xml"),
-    *("tmx", "xliff", "xlf", "usfm", "sfm", "usx", "eaf", "flextext", "srt", "vtt", "zip", "tar", "bz2", "zst"),
+    *("xls", "ods", "docx", "doc", "odt", "rtf", "pdf", "epub", "html", "htm", "xml", "parquet", "arrow"),
+    *("xliff", "xlf", "usx", "usj", "eaf", "flextext", "srt", "vtt", "zip", "tar", "bz2", "zst"),
 }
 
 
@@ -38,17 +68,48 @@ def extension_of(path: PathLike) -> str:
 
 
 def format_of(path: PathLike, format: str | None = None, default: str = "txt") -> str:
-    """The format asked for, else the one that the extension names, else `default`."""
+    """The format asked for, else the one that the extension names, else `default`. A folder holds USFM."""
     if format is not None:
-        if format not in FORMATS:
-            raise AnnoportError(f"{format!r} is not a format; choose from {', '.join(FORMATS)}")
+        if format not in NAMES:
+            raise AnnoportError(f"{format!r} is not a format; choose from {', '.join(NAMES)}")
         return format
+    if path != STANDARD_INPUT and os.path.isdir(path):  # noqa: PTH112 (a Path takes "" for ".")
+        return "usfm"
     extension = extension_of(path)
     if extension == LINKS:
-        raise InputError(path, f"is named as a file of links, where a text is needed; use .{', .'.join(FORMATS)}")
+        raise InputError(path, f"is named as a file of links, where a text is needed; use .{', .'.join(NAMES)}")
     if extension in _FOREIGN:
-        raise InputError(path, f".{extension} is not a supported format; use one of .{', .'.join(FORMATS)}")
-    return extension if extension in FORMATS else default
+        raise InputError(path, f".{extension} is not a supported format; use one of .{', .'.join(NAMES)}")
+    return _OF_EXTENSION.get(extension, default)
+
+
+def has_words(format: str) -> bool:
+    return format in FORMATS and FORMATS[format].has_words
+
+
+def needs_whole_file(path: PathLike, format: str | None, columns: ColumnNames) -> bool:
+    """Whether more is needed to read the file than its lines and its entry in `FORMATS`."""
+    format = format_of(path, format)
+    return format not in FORMATS or bool(columns) or (format == "txt" and bool(ebible.references_near(path)))
+
+
+def load(
+    path: PathLike, format: str | None, encoding: str, selection: Selection, problems: Problems
+) -> Text | Corpus | Table:
+    """A file's content or, if it has columns to choose from, its table."""
+    format, name = format_of(path, format), display_name(path)
+    if format == "usfm":
+        return usfm.read(path, encoding, problems)
+    if table := TABLES.get(format):
+        return table.parse(
+            read_bytes(path) if table.from_bytes else read_lines(path, encoding, problems), name, selection, problems
+        )
+    lines = read_lines(path, encoding, problems)
+    if format == "txt" and selection.vref != NONE and (vref := selection.vref or ebible.references_near(path)):
+        verses = ebible.parse(lines, name, vref, problems, required=bool(selection.vref))
+        if verses is not None:
+            return verses
+    return FORMATS[format].parse(lines, name, problems)
 
 
 def read(
@@ -59,21 +120,52 @@ def read(
     column: str | int | None = None,
     problems: Problems | None = None,
 ) -> Text | Corpus:
-    """Read a file: a `Text` if its format has no words, else a `Corpus`."""
-    parse = FORMATS[format_of(path, format)].parse
-    return parse(*(read_lines(path, encoding), display_name(path), problems)[: parse.__code__.co_argcount])
+    """Read a file: a `Text` if its format has no words, else a `Corpus`. `column` is as in `--columns`."""
+    selection, problems = Selection.parse(None if column is None else str(column)), problems or Problems()
+    selection.check_single()
+    content = load(path, format, encoding, selection, problems)
+    if isinstance(content, Table):
+        return content.texts(selection.names, selection.key, problems)[0]
+    if selection.names:
+        raise no_columns(content.name)
+    return content
 
 
-def render(content: Text | Corpus, format: str = "conllu") -> Iterator[str]:
+def no_columns(name: str) -> InputError:
+    return InputError(name, f"has no columns; leave out --columns, or use --format with one of {', '.join(TABLES)}")
+
+
+def render(content: Content, format: str = "conllu") -> Iterator[str]:
     """The content in a format, as chunks of text."""
-    chosen = FORMATS[format_of("", format)]
-    if isinstance(content, Text) and chosen.has_words:
+    format = format_of("", format)
+    if isinstance(content, list) or (format in TABLES and format not in FORMATS):
+        if format not in TABLES:
+            raise AnnoportError(f"{format} holds one text; choose one with --columns, or write .{', .'.join(TABLES)}")
+        if not (render_rows := TABLES[format].render):
+            raise AnnoportError(f"{format} is not text; name a file to write")
+        return render_rows(_rows(content, format))
+    if isinstance(content, Text) and has_words(format):
         raise InputError(content.name, f"has no words yet, which {format} needs; use `convert`, which splits them")
-    if isinstance(content, Corpus) and not chosen.has_words:
-        content = plain.text_of(content)
-    return chosen.render(content)
+    if has_words(format):
+        return FORMATS[format].render(content)
+    return (usfm.render if format == "usfm" else FORMATS[format].render)(plain.text_of(content))
 
 
-def write(content: Text | Corpus, path: PathLike, *, format: str | None = None) -> None:
+def write(content: Content, path: PathLike, *, format: str | None = None) -> None:
     """Write a file, whole or not at all."""
-    write_text(path, render(content, format_of(path, format, "txt" if isinstance(content, Text) else "conllu")))
+    format = format_of(path, format, {Text: "txt", list: "tsv"}.get(type(content), "conllu"))
+    if format != "xlsx":
+        write_text(path, render(content, format))
+    elif Path(path).suffix.lower() in COMPRESSED_SUFFIXES:
+        raise InputError(path, "a workbook is compressed already; name it .xlsx")
+    else:
+        xlsx.write(_rows(content, format), path)
+
+
+def _rows(content: Content, format: str) -> Iterator[Sequence[str]]:
+    """A header and then each key with its segments. Running numbers stand for positions."""
+    texts = content if isinstance(content, list) else [plain.text_of(content)]
+    named = isinstance(content, list) or format == "tmx"
+    yield ["key", *(short_name(text.name) if named else "text" for text in texts)]
+    keys = texts[0].keys or map(str, range(1, len(texts[0]) + 1))
+    yield from zip(keys, *(text.segments for text in texts), strict=True)

@@ -1,73 +1,50 @@
-"""Plain text, a segment a line, and keyed text, `key TAB text`."""
+"""Plain text, a segment a line."""
 
 import re
 from collections.abc import Iterator
 
 from ..corpus import Corpus, Text
 from ..runtime import InputError, Problems
-from ..runtime.errors import excerpt
-from .tables import QUOTED, unquoted
+from .ebible import RANGE
 
 _SAMPLE = 20
 _KEYED_LINE = re.compile(r"(?:\S+ ){0,3}(?=\S*\d)\S+\t[^\t]+")
-_TAGGED_LINE = re.compile(r"[^\t]+\t(?:O|[BI]-\S+)")
-_PROSE = re.compile(r"(?!.*\d)(?:(?:\S+ ){3}.*|.*[.?!。？！।])")
+_TAGGED_LINE = re.compile(r"(?:\S+(?: +\S+){0,3} +|(?:[^\t]+\t){1,4})(?:O|[BIESLUM]-\S+)")
+_OPENINGS = {"usfm": re.compile(r"\\id \w{3}\b"), "tmx": re.compile(r"<tmx\b"), "jsonl": re.compile(r'\{"\w+": ?.*\}$')}
 
 
 def parse_lines(lines: list[str], name: str, problems: Problems | None = None) -> Text:
     for number, line in enumerate(lines[:_SAMPLE], 1):
         if line.startswith("1\t") and line.count("\t") == 9:
             raise InputError(name, "this is CoNLL-U, not plain text; name it .conllu or use --format conllu", number)
-    sample = [line.rstrip() for line in lines[:_SAMPLE] if line.strip()]
+    sample = [line.strip() for line in lines[:_SAMPLE] if line.strip()]
+    for format, opening in _OPENINGS.items():
+        if any(map(opening.match, sample[: 3 if format == "tmx" else 1])):
+            raise InputError(name, f"is not plain text; name it .{format} or use --format {format}")
     for layout, kind, format in ((_TAGGED_LINE, "entity tags", "conll"), (_KEYED_LINE, "keys", "tsv")):
-        if len(sample) > 2 and all(layout.fullmatch(line) for line in sample):
+        # A title and a header may come first.
+        rows = sample[2:] if len(sample) > 4 else sample
+        if len(rows) > 2 and all(layout.fullmatch(line) for line in rows):
             raise InputError(name, f"has a column of {kind}; name it .{format} or use --format {format}")
+    refuse_ranges(lines, name)
     return Text(lines, name=name)
 
 
-def parse_keyed(lines: list[str], name: str, problems: Problems | None = None) -> Text:
-    segments, line_of_key = [], dict[str, int]()
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        key, tab, text = line.partition("\t")
-        key, text = " ".join(key.split()), text.strip()
-        if not tab or not key:
-            raise InputError(name, f"expected a key, a tab and the text, but found {excerpt(line)}", number)
-        if "\t" in text:
-            raise InputError(name, "found more than two columns; keep only the key and the text", number)
-        if key in line_of_key:
-            problem = f"the key {excerpt(key)} is also on line {line_of_key[key]}; give each segment its own key"
-            raise InputError(name, problem, number)
-        line_of_key[key] = number
-        segments.append(text)
-    keys = list(line_of_key)
-    if _quoted_by_spreadsheet(keys, segments):
-        keys, segments = ([unquoted(cell).strip() for cell in cells] for cells in (keys, segments))
-    prose = [key for key in keys[:_SAMPLE] if _PROSE.fullmatch(key)]
-    if 2 * len(prose) > len(keys[:_SAMPLE]):
-        problem = f"the first column holds text, such as {excerpt(prose[0])}; put a key first and the text second"
-        raise InputError(name, problem)
-    return Text(segments, keys, name)
-
-
-def _quoted_by_spreadsheet(keys: list[str], segments: list[str]) -> bool:
-    """Whether all quotation marks follow CSV's rules, and some can be nothing else: around a key, or doubled."""
-    quoted = [cell for cell in (*keys, *segments) if '"' in cell]
-    telling = any('"' in key for key in keys) or any('""' in cell[1:-1] for cell in quoted)
-    return telling and all(map(QUOTED.fullmatch, quoted))
+def refuse_ranges(lines: list[str], name: str, first_line: int = 1) -> None:
+    """Such a Bible would pair wrongly without its references."""
+    for number, line in enumerate(lines, first_line):
+        if RANGE in line and line.strip() == RANGE:
+            advice = "put its vref.txt beside it or in ../metadata, or name that with --columns vref=FILE"
+            raise InputError(name, f"{RANGE} marks merged verses in the eBible layout; {advice}", number)
 
 
 def render_lines(text: Text) -> Iterator[str]:
     return (segment.replace("\n", " ") + "\n" for segment in text.segments)
 
 
-def render_keyed(text: Text) -> Iterator[str]:
-    for key, segment in zip(text.keys or range(1, len(text) + 1), text.segments, strict=True):
-        yield "\t".join(str(cell).replace("\t", " ").replace("\n", " ") for cell in (key, segment)) + "\n"
-
-
-def text_of(corpus: Corpus) -> Text:
+def text_of(corpus: Text | Corpus) -> Text:
     """The corpus as raw segments, under its segment keys or else its sentence ids."""
+    if isinstance(corpus, Text):
+        return corpus
     keys = corpus.keys or corpus.sentence_keys("sent_id")
     return Text([corpus.segment_text(index) for index in range(corpus.segment_count)], keys, corpus.name)

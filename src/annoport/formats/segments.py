@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import replace
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,20 +13,31 @@ from ..corpus.frame import NO_SPACE
 from ..runtime.arrays import offsets_of
 
 # Segments that have positions in place of keys are written as `# segment = 17/300`, so that empty ones survive.
-_MAX_POSITIONS = 10**8
+_FREE_POSITIONS, _POSITIONS_A_RECORD = 10**6, 1000  # So that a small file cannot claim all memory.
 
 
-def with_sentence_comments(corpus: Corpus) -> Corpus:
+class Place(NamedTuple):
+    """Where a corpus stands in a longer one."""
+
+    first: int  # The segments before it.
+    total: int
+    recorded: bool  # Whether its sentences need a `segment` comment.
+
+
+def with_sentence_comments(corpus: Corpus, place: Place | None = None) -> Corpus:
     """Add what a sentence lacks of `sent_id`, `text` and, where it says something, `segment`."""
     corpus = _agreeing_with_text_comments(corpus)
     recorded = corpus.keys is not None or corpus.texts is not None or bool((np.diff(corpus.segment_offsets) != 1).any())
+    first, total, recorded = place or Place(0, corpus.segment_count, recorded)
     taken = {frame.comment("sent_id") for frame in corpus.frames}
     frames = []
     for index in range(corpus.segment_count):
-        key, sentences = (
-            unicodedata.normalize("NFC", " ".join(corpus.segment_key(index).split())),
-            corpus.segment(index),
+        key = (
+            unicodedata.normalize("NFC", " ".join(corpus.keys[index].split()))
+            if corpus.keys
+            else str(first + index + 1)
         )
+        sentences = corpus.segment(index)
         for number, sentence in enumerate(sentences, 1):
             frame = sentence.frame
             if frame.comment("sent_id") is None:
@@ -35,7 +47,7 @@ def with_sentence_comments(corpus: Corpus) -> Corpus:
                 taken.add(sent_id)
                 frame = frame.with_comment("sent_id", sent_id)
             if recorded and frame.comment(SEGMENT_COMMENT) is None:
-                frame = frame.with_comment(SEGMENT_COMMENT, key if corpus.keys else f"{key}/{corpus.segment_count}")
+                frame = frame.with_comment(SEGMENT_COMMENT, key if corpus.keys else f"{key}/{total}")
             if frame.comment("text") is None:
                 frame = frame.with_comment("text", sentence.text)
             frames.append(frame)
@@ -88,18 +100,18 @@ def with_recorded_segments(corpus: Corpus) -> Corpus:
     keys, sizes = [key for key, _ in runs if key], [size for _, size in runs]
     if not keys or len(set(keys)) != len(runs):
         return corpus
-    if positions := _positions(keys):
+    if positions := recorded_positions(keys):
         counts = np.zeros(positions[-1], np.int64)
         counts[np.array(positions[:-1]) - 1] = sizes
         return replace(corpus, segment_offsets=offsets_of(counts))
     return replace(corpus, segment_offsets=offsets_of(sizes), keys=keys)
 
 
-def _positions(keys: list[str]) -> list[int] | None:
+def recorded_positions(keys: list[str]) -> list[int] | None:
     """The positions and then the total, if the keys are rising `position/total` records."""
     positions, _, totals = zip(*(key.partition("/") for key in keys), strict=True)
     if len(set(totals)) > 1 or not all(n.isdecimal() and len(n) < 10 for n in (*positions, totals[0])):
         return None
     numbers, total = [int(position) for position in positions], int(totals[0])
     rising = all(before < after for before, after in pairwise([0, *numbers, total + 1]))
-    return [*numbers, total] if rising and total <= _MAX_POSITIONS else None
+    return [*numbers, total] if rising and total <= _FREE_POSITIONS + _POSITIONS_A_RECORD * len(keys) else None

@@ -30,6 +30,10 @@ def unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell
 
 
+def guarded(cell: str) -> str:
+    return "'" + cell if _FORMULA.match(cell) else cell
+
+
 def unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
@@ -37,8 +41,6 @@ def unguarded(cell: str) -> str:
 def _written(cell: Cell) -> str:
     if not isinstance(cell, str):
         return "" if cell is None else str(cell)
-    cell = _BREAKS.sub(" ", cell)
-    if _FORMULA.match(cell):
-        cell = "'" + cell
+    cell = guarded(_BREAKS.sub(" ", cell))
     # A bare quotation mark would open a field that swallows the next columns.
     return '"' + cell.replace('"', '""') + '"' if '"' in cell else cell

@@ -11,11 +11,11 @@ from ..corpus import Corpus
 from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, given, keep_only
 from ..corpus.spans import spans_of
 from ..runtime import AnnoportError, InputError, PathLike, Progress, refuse_to_overwrite
-from ..runtime.files import folder_path
+from ..runtime.files import folder_path, written_together
 from ..workspace import read_folder
 from ..workspace.passage import accepted
 from .finishing import finished, sentence_confidence
-from .inputs import Reader
+from .inputs import Reader, files_of
 
 PARTS = ("train", "dev", "test")
 
@@ -31,6 +31,7 @@ def export(
     overwrite: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
+    lenient: bool = False,
     progress: Progress | None = None,
 ) -> dict[str, Corpus]:
     """Divide a corpus into `train`, `dev` and `test`, and write each that has a share to the folder `output`.
@@ -42,13 +43,13 @@ def export(
     if len(shares) != len(PARTS) or min(shares) < 0 or not 0 < sum(shares) < np.inf:
         raise AnnoportError("give three shares, for train, dev and test, such as 80,10,10")
     files = {} if output is None else {part: folder_path(output) / f"{part}.conllu" for part in PARTS}
+    refuse_to_overwrite(files.values(), files_of(corpus))
     for file in files.values():
-        refuse_to_overwrite(file, [corpus])
         if file.exists() and not overwrite:
             raise InputError(file, "exists; choose another folder, or give --overwrite")
     if not isinstance(corpus, Corpus) and Path(corpus).is_dir():
         corpus = read_folder(corpus, with_sources=False, encoding=encoding, progress=progress).corpus
-    whole = Reader(format, encoding).annotated(corpus)
+    whole = Reader(format, encoding, lenient=lenient, progress=progress).annotated(corpus)
     if min_sentence_confidence and not given(whole, "head").any():
         raise InputError(whole.name, "has no trees, so its sentences have no confidence; use --min-confidence")
     kept = ~(np.round(sentence_confidence(whole), 2) < min_sentence_confidence)
@@ -59,11 +60,11 @@ def export(
     part_of = np.searchsorted(np.cumsum(shares) / sum(shares), places, "right")
     wanted = {part: kept & (part_of == number) for number, part in enumerate(PARTS) if shares[number]}
     parts = {part: whole.take_sentences(np.flatnonzero(chosen)) for part, chosen in wanted.items()}
-    for part, file in files.items():
-        if part in parts:
-            formats.write(parts[part], file)
-        else:  # An earlier test file would overlap the new training file.
-            file.unlink(missing_ok=True)
+    with written_together():
+        for part in parts if files else ():
+            formats.write(parts[part], files[part])
+    for part in files.keys() - parts:  # An earlier test file would overlap the new training file.
+        files[part].unlink(missing_ok=True)
     return parts
 
 

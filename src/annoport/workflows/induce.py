@@ -1,7 +1,6 @@
 """Learning a parser with no trees and no translation."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from ..annotation import Model, Tokenizer, Vocabulary
 from ..annotation.fine_tagger import FineTagger
@@ -16,7 +15,7 @@ from ..corpus.universal import UPOS_TAGS
 from ..corpus.witness import Witness
 from ..runtime import InputError, PathLike, Progress, Runtime, refuse_to_overwrite
 from ..runtime.arrays import group_sums
-from .inputs import Reader, TextLike, listed
+from .inputs import ColumnNames, Reader, TextLike, listed
 
 DEFAULT_TAGS = 40
 _FEW_WORDS = 5000
@@ -30,8 +29,10 @@ def induce(
     induced_tags: int | None = None,
     raw: Sequence[TextLike] = (),
     format: str | None = None,
+    columns: ColumnNames = None,
     encoding: str = "utf-8",
     tokenized: bool = False,
+    lenient: bool = False,
     threads: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
@@ -41,10 +42,11 @@ def induce(
     The grammar is over the text's UPOS, or else its XPOS. With neither, or with `induced_tags`, it is over that many
     tags (40 by default) that are induced from the text and the `raw` texts.
     """
-    runtime, reader, raw = Runtime(threads, seed, progress), Reader(format, encoding, tokenized), listed(raw)
+    runtime, raw = Runtime(threads, seed, progress), listed(raw)
+    reader = Reader(format, encoding, tokenized, columns, lenient, progress)
     check_tagset_size(induced_tags)
     refuse_to_overwrite(output, [text, *raw])
-    content, texts = reader.read(text), [replace(reader, format=None).read(part, "the raw text") for part in raw]
+    content, texts = reader.read(text), [reader.for_other_files().read(part, "the raw text") for part in raw]
     corpus = _without_trees(reader.words(content), runtime)
     tokenizer = Tokenizer.train(corpus, runtime) if isinstance(content, Corpus) else Tokenizer()
     column = None if induced_tags else _tag_column(corpus, runtime)

@@ -1,6 +1,7 @@
 """What the public functions accept as a text."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,14 +9,17 @@ from typing import Any, TypeAlias
 
 from .. import formats
 from ..corpus import Corpus, Links, Text
+from ..corpus.soundness import check_corpus
+from ..formats.columns import ColumnNames as ColumnNames
+from ..formats.columns import Selection
+from ..formats.ebible import references_near
+from ..formats.several import Given, read_several
 from ..runtime import InputError, PathLike, Problems, Progress
 from ..runtime.files import STANDARD_INPUT
 from ..segmentation import Rules, split_on_spaces, split_text
 
 TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
 """A file name, a list of segments, or something already read."""
-ColumnNames: TypeAlias = str | Sequence[str | int] | None
-"""Columns of tables by header or number, one for each text: a list, or one string with commas."""
 
 
 def listed(items: Any) -> Sequence[Any]:
@@ -24,11 +28,13 @@ def listed(items: Any) -> Sequence[Any]:
 
 
 def files_of(corpus: object) -> list[Path]:
-    """A corpus's file or, for a folder, all that we keep in it."""
+    """What reading a text or corpus depends on. Of a transfer's folder, that is all that we keep in it."""
     if not isinstance(corpus, str | os.PathLike):
         return []
+    if not os.path.isfile(Path(corpus, "project.json")):  # noqa: PTH113 (a Path refuses long names)
+        return [Path(corpus), *filter(None, [references_near(corpus)])]
     ours = ("corpus.conllu", "project.json", "report.html", "*.annoport", "*.sqlite*", "sources/*", "cache/*")
-    return [Path(corpus), *(file for pattern in ours for file in Path(corpus).glob(pattern))]
+    return [file for pattern in ours for file in Path(corpus).glob(pattern)]
 
 
 @dataclass(frozen=True)
@@ -44,27 +50,49 @@ class Reader:
 
     def read(self, text: TextLike, name: str = "the text", problems: Problems | None = None) -> Text | Corpus:
         """Read a file, or wrap a list of segments under `name`. No words are split."""
-        if isinstance(text, Text | Corpus):
-            return text
-        if isinstance(text, str | os.PathLike):
-            problems = problems or Problems(self.lenient)
-            return formats.read(text, format=self.format, encoding=self.encoding, problems=problems)
-        segments = list(text)
-        if not all(isinstance(segment, str) for segment in segments):
-            raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
-        return Text(segments, name=name)
+        Selection.parse(self.columns).check_single()
+        return self._read({name: text}, problems)[0]
 
     def read_all(
-        self, target: TextLike, sources: Sequence[TextLike] = (), problems: Problems | None = None
+        self,
+        target: TextLike,
+        sources: Sequence[TextLike] = (),
+        problems: Problems | None = None,
+        *,
+        every_column: bool = False,
     ) -> tuple[Text | Corpus, list[Text | Corpus]]:
-        """Beside standard input, which has no extension, a format is meant for that alone."""
-        names = {"the target": target} | {f"source {number}": source for number, source in enumerate(sources, 1)}
-        piped = [name for name, text in names.items() if isinstance(text, str) and text == STANDARD_INPUT]
-        first, *rest = (
-            (replace(self, format=None) if piped and name not in piped else self).read(text, name, problems)
-            for name, text in names.items()
-        )
+        """Texts in the order of the command line, where a table stands for as many as `columns` names of it.
+
+        With `every_column`, a table for which none is named stands for all its texts.
+        """
+        texts = {"the target": target} | {f"source {number}": source for number, source in enumerate(sources, 1)}
+        first, *rest = self._read(texts, problems, every_column)
         return first, rest
+
+    def _read(
+        self, texts: dict[str, TextLike], problems: Problems | None, every_column: bool = False
+    ) -> list[Text | Corpus]:
+        """Beside standard input, which has no extension, a format is meant for that alone."""
+        piped = [name for name, text in texts.items() if isinstance(text, str) and text == STANDARD_INPUT]
+        given = [
+            _given(text, name, None if piped and name not in piped else self.format) for name, text in texts.items()
+        ]
+        own = problems or Problems(self.lenient)
+        contents = read_several(given, self.encoding, Selection.parse(self.columns), own, every_column=every_column)
+        if problems is None:
+            self.note(own)
+        return contents
+
+    def note(self, problems: Problems) -> None:
+        """Tell the user what was assumed, and how much was skipped in each file."""
+        first = {error.where: error for error in reversed(problems.found)}
+        skipped = [
+            f"Skipped {count:,} {'sentence or row' if count == 1 else 'sentences or rows'} of {where}; "
+            f"`annoport check` lists them. Line {first[where].line or 1}: {first[where].problem}."
+            for where, count in Counter(error.where for error in problems.found).items()
+        ]
+        for message in [*problems.notes, *skipped]:
+            (self.progress or Progress()).note(message)
 
     def for_other_files(self) -> "Reader":
         """For files that options name, to which the main texts' format and columns do not apply."""
@@ -86,13 +114,34 @@ class Reader:
         return split_on_spaces(text) if self.tokenized else split_text(text, rules)
 
 
+def _given(text: TextLike, name: str, format: str | None) -> Given:
+    if isinstance(text, str | os.PathLike):
+        return text, format
+    if isinstance(text, Corpus):
+        check_corpus(text)
+    if isinstance(text, Text | Corpus):
+        return text
+    segments = list(text)
+    if not all(isinstance(segment, str) for segment in segments):
+        raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
+    return Text(segments, name=name)
+
+
 def annotation_format(output: PathLike | None, has_entities: bool, progress: Progress) -> str:
-    """The format in which to write annotation. Plain text would lose it, so CoNLL-U goes into any other file."""
+    """The format in which to write annotation. Plain text would lose it, so CoNLL-U goes into such a file."""
     named = formats.format_of(output or "", default="conllu")
+    if named not in formats.FORMATS:
+        raise InputError(output, "cannot hold annotation; name a .conllu file")
     if named not in ("conll", "iob2"):
         return "conllu"
     if not has_entities:
         raise InputError(output, f".{named} holds only entities, and there will be none; write .conllu")
     if named == "conll":
-        progress.note(f"{output} has no place for confidence, so it will read back as gold; .conllu and .iob2 keep it.")
+        note_lost_confidence(output, progress)
     return named
+
+
+def note_lost_confidence(output: PathLike | None, progress: Progress) -> None:
+    progress.note(
+        f"{output or '.conll'} has no place for confidence, so it will read back as gold; .conllu and .iob2 keep it."
+    )

@@ -8,25 +8,27 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack, overload
 from .. import formats
 from .. import metrics as scorers
 from ..corpus import Corpus, Links, Text
-from ..formats import pharaoh, plain
+from ..corpus.soundness import check_links
+from ..formats import plain
 from ..metrics import LinkScores, Scores, TagScores, TranslationScores
-from ..runtime import AnnoportError, InputError
+from ..runtime import AnnoportError, InputError, Progress
 from ..runtime.errors import excerpt
 from ..runtime.files import STANDARD_INPUT, display_name
-from .inputs import Reader, TextLike, listed
+from .inputs import ColumnNames, Reader, TextLike, listed
+from .link_files import read_links
 
 Scored: TypeAlias = TextLike | Links
 """A file name, or something already read. Translations may be a list of strings."""
 
 _OPTIONS_OF_KIND = {
-    "links": (),
+    "links": ("link_base",),
     "trees": (),
     "entities": (),
     "features": (),
     "arguments": ("relations",),
     "number": (),
     "tags": ("column",),
-    "translation": ("references", "baseline", "metrics", "lowercase", "tokenizer", "stemmer"),
+    "translation": ("references", "baseline", "metrics", "lowercase", "tokenizer", "stemmer", "columns"),
 }
 
 
@@ -34,6 +36,8 @@ class Options(TypedDict, total=False):
     format: str | None
     encoding: str
     seed: int
+    progress: Progress | None
+    link_base: int | None  # For `links`: whether the files count from 0 or from 1.
     relations: Sequence[str] | None  # For `arguments`: the relations that make one.
     column: str | None  # For `tags`: where the induced ones stand, `xpos` or `upos`.
     references: Sequence[TextLike] | None  # For `translation`, like the rest: further ones, besides the gold.
@@ -42,6 +46,7 @@ class Options(TypedDict, total=False):
     lowercase: bool
     tokenizer: str | None
     stemmer: str | None
+    columns: ColumnNames  # One for each table, in the order gold, system, references, baseline.
 
 
 @overload
@@ -73,7 +78,10 @@ def score(
     """
     if kind not in _OPTIONS_OF_KIND:
         raise AnnoportError(f"{kind!r} is not a kind of score; choose from {', '.join(_OPTIONS_OF_KIND)}")
-    reader, seed = Reader(options.pop("format", None), options.pop("encoding", "utf-8")), options.pop("seed", 0)
+    reader = Reader(
+        options.pop("format", None), options.pop("encoding", "utf-8"), progress=options.pop("progress", None)
+    )
+    seed = options.pop("seed", 0)
     own: dict[str, Any] = {name: value for name, value in options.items() if value is not None and value is not False}
     if foreign := [name for name in own if name not in _OPTIONS_OF_KIND[kind]]:
         raise AnnoportError(f"`score {kind}` takes no {foreign[0]}; leave that option out")
@@ -87,8 +95,8 @@ def score(
     if kind == "translation":
         return _score_translation([gold, *others], system, reader, seed, own)
     if kind == "links":
-        expected, gold_name = _links(gold, "the gold", reader.encoding)
-        found, name = _links(system, "the system", reader.encoding)
+        expected, gold_name = _links(gold, "the gold", reader, own.get("link_base"))
+        found, name = _links(system, "the system", reader, own.get("link_base"))
         return scorers.score_links(expected, found, seed, (gold_name, name))
     ours, theirs = _corpus(gold, "the gold", reader), _corpus(system, "the system", reader)
     return getattr(scorers, f"score_{kind}")(ours, theirs, seed, **own)
@@ -97,19 +105,25 @@ def score(
 def _score_translation(
     references: list[Scored], system: Scored, reader: Reader, seed: int, options: dict[str, Any]
 ) -> TranslationScores:
-    def read(text: Scored, name: str) -> Text:
+    names = ["the reference", "the system", *["a further reference"] * (len(references) - 1), "the baseline"]
+    given: list[TextLike] = []
+    baseline = [options["baseline"]] if "baseline" in options else []
+    for text, name in zip([references[0], system, *references[1:], *baseline], names, strict=False):
         if isinstance(text, Links):
             raise InputError(name, "must be a list of strings, or the name of a text file")
-        content = reader.read(text, name)
-        return content if isinstance(content, Text) else replace(plain.text_of(content), keys=None)
-
-    first = read(references[0], "the reference")
-    texts = [first, *(_in_step(read(text, "a further reference"), first) for text in references[1:])]
-    if "baseline" in options:
-        options["baseline"] = _in_step(read(options["baseline"], "the baseline"), first)
+        given.append(text if isinstance(text, str | os.PathLike) else reader.read(text, name))
+    head, rest = replace(reader, columns=options.pop("columns", None)).read_all(given[0], given[1:])
+    if len(rest) >= len(given):
+        raise AnnoportError(
+            "--columns names more columns than there are files; name a table once for each of its texts"
+        )
+    first, *others = (own if isinstance(own, Text) else replace(plain.text_of(own), keys=None) for own in (head, *rest))
+    found, *others = (_in_step(text, first) for text in others)
+    if baseline:
+        options["baseline"] = others.pop()
     if "metrics" in options:
         options["metrics"] = listed(options["metrics"])
-    return scorers.score_translation(texts, _in_step(read(system, "the system"), first), seed, **options)
+    return scorers.score_translation([first, *others], found, seed, **options)
 
 
 def _in_step(text: Text, reference: Text) -> Text:
@@ -125,18 +139,18 @@ def _in_step(text: Text, reference: Text) -> Text:
     return Text([*text.segments[:shared], *reference.segments[shared:]], name=text.name)
 
 
-def _links(links: Scored, name: str, encoding: str) -> tuple[Links, str]:
+def _links(links: Scored, name: str, reader: Reader, base: int | None) -> tuple[Links, str]:
     if isinstance(links, str | os.PathLike):
-        return pharaoh.read(links, encoding), display_name(links)
+        return read_links(links, reader, base), display_name(links)
     if not isinstance(links, Links):
         raise InputError(name, "must be Links, or the name of a file of links")
+    check_links(links, name)
     return links, name
 
 
 def _corpus(corpus: Scored, name: str, reader: Reader) -> Corpus:
     if isinstance(corpus, str | os.PathLike):
-        format = formats.format_of(corpus, reader.format, "conllu")
-        content = formats.read(corpus, format=format, encoding=reader.encoding)
+        content = replace(reader, format=formats.format_of(corpus, reader.format, "conllu")).read(corpus)
         if not isinstance(content, Corpus):
             raise InputError(content.name, "is plain text by its name; give an annotated file, or use --format")
         return content

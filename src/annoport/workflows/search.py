@@ -29,6 +29,7 @@ def load_index(
     with_sources: bool = True,
     format: str | None = None,
     encoding: str = "utf-8",
+    lenient: bool = False,
     progress: Progress | None = None,
 ) -> Index:
     """Read a file or a `transfer` folder once, for any number of searches."""
@@ -38,7 +39,7 @@ def load_index(
         return Index(corpus.corpus, corpus.sources)
     if not isinstance(corpus, Corpus) and Path(corpus).is_dir():
         return Index(*read_folder(corpus, with_sources=with_sources, encoding=encoding, progress=progress))
-    return Index(Reader(format, encoding).annotated(corpus))
+    return Index(Reader(format, encoding, lenient=lenient, progress=progress).annotated(corpus))
 
 
 def search(
@@ -52,6 +53,7 @@ def search(
     time_limit: float | None = TIME_LIMIT,
     format: str | None = None,
     encoding: str = "utf-8",
+    lenient: bool = False,
     progress: Progress | None = None,
 ) -> Matches | Groups:
     """Find the matches of a request, given as text or as a UTF-8 `.req` file; with `by`, count them by those keys.
@@ -70,7 +72,9 @@ def search(
         raise InputError(file or "the request", "is empty; a request looks like pattern { X [upos=VERB] }")
     parse_keys(by or (), parse_request(text))  # A slip should show before a long read.
     with_sources = any(sign in "".join([text, *by]) for sign in "@~")
-    index = load_index(corpus, with_sources=with_sources, format=format, encoding=encoding, progress=progress)
+    index = load_index(
+        corpus, with_sources=with_sources, format=format, encoding=encoding, lenient=lenient, progress=progress
+    )
     matches = index.search(text, time_limit=time_limit)
     result = matches.groups(by) if by else matches
     if output is not None:

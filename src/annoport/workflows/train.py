@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from ..annotation import Curriculum, Model, Tokenizer, Vocabulary, train_components
+from ..annotation import Model, Tokenizer, Vocabulary
 from ..annotation.delexicalized import train_delexicalized
 from ..annotation.encoded import EncoderUse
-from ..annotation.training import layers_to_learn
+from ..annotation.training import Curriculum, layers_to_learn, train_components
 from ..annotation.vocabulary import check_tagset_size
 from ..corpus import Corpus, Text
 from ..corpus.witness import Witness
@@ -29,6 +29,7 @@ def train(
     misc: Sequence[str] = (),
     format: str | None = None,
     encoding: str = "utf-8",
+    lenient: bool = False,
     threads: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
@@ -53,11 +54,12 @@ def train(
         raise AnnoportError("--relations is for arguments; add them to --layers")
     curriculum = Curriculum(misc, only=_columns(layers, misc), relations=settings.relations, encoder=use)
     refuse_to_overwrite(output, [*corpora, *raw])
-    parts = [Reader(format, encoding).annotated(part) for part in corpora]
+    reader = Reader(format, encoding, lenient=lenient, progress=progress)
+    parts = [reader.annotated(part) for part in corpora]
     if delexicalized:
         model = Model(Tokenizer(), Vocabulary.empty(), train_delexicalized(parts, runtime))
     else:
-        texts = [Reader(encoding=encoding).read(text, "the raw text") for text in raw]
+        texts = [reader.for_other_files().read(text, "the raw text") for text in raw]
         model = _lexicalized(Corpus.concatenate(parts), texts, curriculum, induced_tags, runtime)
     if output is not None:
         model.save(output)

@@ -12,7 +12,7 @@ from ..corpus.arguments import ARGUMENT_RELATIONS, argument_pairs, tree_pairs
 from ..corpus.column import fold
 from ..corpus.universal import base_relation
 from ..formats.tables import write_table
-from ..runtime import InputError, PathLike, refuse_to_overwrite
+from ..runtime import InputError, PathLike, Progress, refuse_to_overwrite
 from ..workspace import read_folder
 from .inputs import Reader, files_of
 from .settings import Settings
@@ -36,6 +36,8 @@ def valency(
     min_uses: int = 1,
     format: str | None = None,
     encoding: str = "utf-8",
+    lenient: bool = False,
+    progress: Progress | None = None,
 ) -> list[Valency]:
     """Each verb's frames, commonest first, from a file or a transfer's folder. They are written as TSV to `output`.
 
@@ -43,8 +45,8 @@ def valency(
     """
     refuse_to_overwrite(output, files_of(corpus))
     if not isinstance(corpus, Corpus):
-        is_folder = Path(corpus).is_dir()
-        corpus = read_folder(corpus, with_sources=False)[0] if is_folder else Reader(format, encoding).annotated(corpus)
+        reader = Reader(format, encoding, lenient=lenient, progress=progress)
+        corpus = read_folder(corpus, with_sources=False)[0] if Path(corpus).is_dir() else reader.annotated(corpus)
     pairs = tree_pairs(corpus, Settings(relations=relations).relations) if relations else argument_pairs(corpus)
     if not len(pairs.word):
         raise InputError(corpus.name, "has no arguments, by ArgOf in MISC or in tagged trees; annotate it first")

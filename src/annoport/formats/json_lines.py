@@ -1,0 +1,61 @@
+"""JSON Lines: an object for each segment, flat or with its texts under `translation` as Hugging Face has them."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from ..runtime import InputError, Problems
+from ..runtime.errors import excerpt
+from .columns import BadRow, Fault, Row, Selection, Table, check_width
+
+_NO_TEXT = re.compile("[\0\ud800-\udfff]")
+
+
+def parse(lines: Iterable[str], name: str, selection: Selection, problems: Problems) -> Table:
+    columns, rows = dict[str, int](), list[Row]()
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            record = decoder.decode(line)
+            if not isinstance(record, dict):
+                raise ValueError("no object")
+            fields = dict(_fields(record, ""))
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", error)
+            problem = f"expected one whole JSON object on the line, but found {excerpt(line)} ({cause})"
+            if not rows and line.strip()[:2] in ("[", "{", "[{"):
+                raise InputError(name, f"{problem}; save the data as JSON Lines", number) from None
+            rows.append((number, [BadRow(f"{problem}; mend it")]))
+            continue
+        for field in fields:
+            columns.setdefault(field, len(columns))
+        check_width(len(columns), name)
+        rows.append((number, [fields.get(field, "") for field in columns]))
+    if rows and not columns:
+        raise InputError(name, "".join(rows[0][1]) or "its objects have no fields", rows[0][0])
+    return Table.of_records(name, [_NO_TEXT.sub("?", field) for field in columns], rows)
+
+
+def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
+    for field, value in record.items():
+        if isinstance(value, dict):
+            yield from _fields(value, prefix if field == "translation" else f"{prefix}{field}.")
+        elif isinstance(value, list):
+            yield prefix + field, Fault(f"{excerpt(field)} is a list, not a text; choose another field")
+        elif isinstance(value, str) and (found := _NO_TEXT.search(value)):
+            yield prefix + field, Fault(f"{excerpt(field)} holds {found[0]!r}, which is no character; remove it")
+        elif value is not None:
+            yield prefix + field, str(value)
+
+
+def render(rows: Iterable[Sequence[str]]) -> Iterator[str]:
+    rows = iter(rows)
+    _, *names = next(rows)
+    for key, *cells in rows:
+        texts = dict(zip(names, cells, strict=True))
+        yield (
+            json.dumps({"key": key} | ({"translation": texts} if len(names) > 1 else texts), ensure_ascii=False) + "\n"
+        )
