@@ -22,7 +22,7 @@ from fuzz_targets import TARGETS
 
 from annoport import AnnoportError
 
-MEMORY, PATIENCE, LONGEST, MOST_SAMPLES = 2_000_000 * 1024, 5, 200_000, 300
+MEMORY, PATIENCE, LONGEST, MOST_SAMPLES = 2_000_000 * 1024, 5, 100_000, 300
 PIECES = [
     *"\t\n\r \"'#|_-.,;:=\\/<>&[]{}()*?^$%@~!0123456789",
     *"\0\x0b\x1c\x85\xa0\xad\u0301\u200b\u200d\u2028\ufeff\u3000²٣ßİ中𐐷",
@@ -51,9 +51,11 @@ def mutated(data, others, rng):
             parts[start:stop] = [rng.choice(unit.findall(rng.choice(others)) or [b""])]
         elif choice < 0.8:
             del parts[start:stop]
+        elif choice < 0.925:
+            parts[start:stop] = [own * rng.choice([2, 3, 12])]
         elif choice < 0.93:  # Long repeats find work that is more than linear, and deep nesting.
-            times = rng.choice([2, 3, 40]) if rng.random() < 0.95 else LONGEST // max(len(own), 4)
-            parts[start:stop] = [own * times]
+            parts[start:stop] = [own * (LONGEST // max(len(own), 2))]
+            return b"".join(parts)
         elif choice < 0.97:
             parts = [rng.choice(PIECES) if part == own else part for part in parts] if len(parts) < 999 else parts
         else:

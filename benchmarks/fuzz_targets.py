@@ -116,7 +116,9 @@ ENTITIES = [
     'Ana;B-PER\n";";O\n;\nBo;U-PER\n',
     table("# sent_id = 1\n# text = Ana va\n1 ¦ Ana ¦ B-PER ¦ - ¦ annoport:0.90\n2 ¦ va ¦ O ¦ - ¦ x\n\n"),
 ]
-PROSE = "“Dr. Li went zum Haus,” she said. 't ka' e\u0301te\u0301… www.example.org 3.50!\n\n他说：「好。」ฉันกินข้าว\nOk.\n"
+PROSE = (
+    "“Dr. Li went zum Haus,” she said. 't ka' e\u0301te\u0301… www.example.org 3.50!\n\n他说：「好。」ฉันกินข้าว\nOk.\n"
+)
 ROWS = 'My table\nid,en,nl\nGEN 1:1,"In the\nbeginning, ""God""",In het begin\nGEN 1:2-3,\'=Light.,Licht.\n'
 TMX = """<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE tmx SYSTEM "tmx14.dtd">
@@ -148,7 +150,9 @@ REQUESTS = [
     without { * -> X; X ->> W; meta.a = b } global { is_tree; sent_id = "a1"|"b" }""",
     "pattern { e: X -> Y } by X.ExtPos/upos, e.length[gap=2, min=1, max=9], X#Y, X <-> Y, whether { X < Y }",
 ]
-ARPA = table("\\data\\\nngram 1=2\nngram 2=1\n\n\\1-grams:\n-1 ¦ <s> ¦ -0.5\n-2 ¦ a\n\n\\2-grams:\n-0.1 ¦ <s> a\n\n\\end\\\n")
+ARPA = table(
+    "\\data\\\nngram 1=2\nngram 2=1\n\n\\1-grams:\n-1 ¦ <s> ¦ -0.5\n-2 ¦ a\n\n\\2-grams:\n-0.1 ¦ <s> a\n\n\\end\\\n"
+)
 LEXICON = table("source ¦ target ¦ count ¦ source_given_target\ncat ¦ kat ¦ 2 ¦ 0.5\n'=a ¦ b ¦ 1 ¦ 1\n")
 VERBS = "A title\nverb;class;zh.aspect:le\nmelt;1;0,5\nto hop;2;NA\n"
 
@@ -164,7 +168,9 @@ TARGETS = {
     "tmx": Target("tmx", text_or_corpus("en", None), [TMX]),
     "usfm": Target("usfm", text_or_corpus(None), [USFM]),
     "splitting": Target("txt", splitting, [PROSE]),
-    "markup": Target("txt", markup, ['a <n translation="b c||d" prob="0.8||0.2">e <b>f</b></n> &amp; g\n']),
+    "markup": Target(
+        "txt", markup, ['a <n translation="b c||d" prob="0.8||0.2">e <b translation="h">f</b></n> &amp; g\n']
+    ),
     "request": Target("req", request, REQUESTS),
     "links": Target("links", links, ["0-0 1?2 3p1\n\n2-2\n", "1-1 2-3\n" * 20]),
     "joint": Target("txt", joint.read, ["a b ||| c\n ||| d\n"]),
@@ -173,10 +179,14 @@ TARGETS = {
     "word list": Target("txt", lexicon.read_word_list, [LEXICON, 'cat;"kat"\ndog;hond\n', "a b\n# c\n"]),
     "dictionary": Target("txt", dictionary.read_dictionary, [LEXICON, "# c\n融 融 [rong2] /to melt (sth)/CL:a/\n"]),
     "gazetteer": Target("tsv", gazetteer.read_gazetteer, [table("name ¦ translation\n巴黎 ¦ Paris ¦ LOC\nAna ¦ _\n")]),
-    "senses": Target("tsv", lambda path: sense_rows.parse(read_lines(path), "rows"), [table("a ¦ 1 ¦ 1 ¦ b a ¦ 0.5\n")]),
+    "senses": Target(
+        "tsv", lambda path: sense_rows.parse(read_lines(path), "rows"), [table("a ¦ 1 ¦ 1 ¦ b a ¦ 0.5\n")]
+    ),
     "verbs": Target("tsv", lambda path: (verbs.read_verbs(path), verbs.read_classes(path)), [VERBS]),
     "features": Target("tsv", verbs.read_features, [VERBS]),
     "word table": Target(
-        "txt", lambda path: (read_labels(path, "utf-8"), read_word_table(path, "utf-8", "")), ['zu\tADP PART\n",",PUNCT\n']
+        "txt",
+        lambda path: (read_labels(path, "utf-8"), read_word_table(path, "utf-8", "")),
+        ['zu\tADP PART\n",",PUNCT\n'],
     ),
 }

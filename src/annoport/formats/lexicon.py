@@ -57,5 +57,8 @@ def parse_word_list(text: list[str], name: str) -> list[tuple[str, str]]:
 
 def _cells(line: str, separator: str | None) -> list[str]:
     if separator in (";", ",") and '"' in line and len(line) < csv.field_size_limit():
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
+        return [
+            cell.strip()
+            for cell in next(csv.reader([line.replace("\r", " ")], delimiter=separator, skipinitialspace=True))
+        ]
     return [unquoted(cell.strip()) for cell in line.split(separator)]

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..corpus import Links, ParallelText
+from ..corpus.soundness import check_links
 from ..formats import pharaoh
 from ..formats.link_positions import Lengths, misfits
 from ..runtime import PathLike, Problems
@@ -29,6 +30,7 @@ def read_links(
     own, lengths = problems or Problems(), _lengths(text) if isinstance(text, ParallelText) else text
     if isinstance(given, Links):
         links, name = given, "the links"
+        check_links(links, name)
     else:
         links, name = pharaoh.read(given, reader.encoding, own, base=base, lengths=lengths), display_name(given)
         links = links if lengths is None else with_lines(links, len(lengths[0]), partial)

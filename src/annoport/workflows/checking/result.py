@@ -24,7 +24,8 @@ class Finding(NamedTuple):
         return cls(ERROR, kind, file, None, str(error))
 
     def __str__(self) -> str:
-        return f"{self.severity}: {InputError(self.file, self.message, self.line)}"
+        named = self.line is None and self.message.startswith(self.file)
+        return f"{self.severity}: {self.message if named else InputError(self.file, self.message, self.line)}"
 
 
 @dataclass(frozen=True)
