@@ -1,8 +1,8 @@
 """What drift repair finds, what it leaves alone, and what it gains.
 
-    python benchmarks/drift.py bibles DATA    the stretches of each Bible against the English one
-    python benchmarks/drift.py slips DATA     clean texts, and two slips that cancel out after 70 pairs
-    python benchmarks/drift.py model DATA [--book PSA] [--seed N]    Russian from English, with and without repair
+python benchmarks/drift.py bibles DATA    the stretches of each Bible against the English one
+python benchmarks/drift.py slips DATA     clean texts, and two slips that cancel out after 70 pairs
+python benchmarks/drift.py model DATA [--book PSA] [--seed N]    Russian from English, with and without repair
 """
 
 import argparse
@@ -13,7 +13,8 @@ import numpy as np
 from pairing import SETS, read_pairs
 
 import annoport
-from annoport import Corpus, ParallelText, Text, formats
+from annoport import Corpus, Text, formats
+from annoport.corpus import ParallelText
 from annoport.metrics.bootstrap import Bootstrap, interval_of
 from annoport.pairing import pair
 from annoport.pairing.drift import repair_drift
@@ -32,7 +33,9 @@ def bibles(options) -> None:
     english = split_text(formats.read(options.data / "bibles" / "en.tsv.xz"))
     for file in sorted((options.data / "bibles").iterdir()):
         _, stretches, seconds = timed_repair(pair(english, split_text(formats.read(file))))
-        totals = (f"{sum(getattr(one, what) for one in stretches)} {what}" for what in ("pairs", "repaired", "left_out"))
+        totals = (
+            f"{sum(getattr(one, what) for one in stretches)} {what}" for what in ("pairs", "repaired", "left_out")
+        )
         print(file.name, f"{len(stretches)} stretches", *totals, f"{seconds:.1f} s", sep="\t", flush=True)
         print("".join(f"    {stretch}\n" for stretch in stretches), end="")
 
@@ -73,7 +76,10 @@ def model(options) -> None:
         return annoport.annotate(by, Corpus.of_forms(corpus.form, corpus.sentence_offsets), threads=1)
 
     shared = {"threads": 1, "seed": options.seed}
-    english, gold = annoport.annotate("en", bible("en"), threads=1), formats.read(options.data / "treebanks/pud-ru.conllu.xz")
+    english, gold = (
+        annoport.annotate("en", bible("en"), threads=1),
+        formats.read(options.data / "treebanks/pud-ru.conllu.xz"),
+    )
     found = []
     for keep_pairs in (True, False):
         done = annoport.transfer(bible("ru"), english, layers=["upos", "tree"], keep_pairs=keep_pairs, **shared)
@@ -84,7 +90,9 @@ def model(options) -> None:
         for measure, before, after in zip(("UPOS", "LAS"), *(correct(reference, one) for one in systems), strict=True):
             gains = bootstrap.totals(sentences[after]) - bootstrap.totals(sentences[before])
             low, high = interval_of(100 * gains, bootstrap.totals(sentences))
-            print(f"{name} {measure}: {before.mean():.2%} to {after.mean():.2%}; 95% interval {low:+.2f} to {high:+.2f}")
+            print(
+                f"{name} {measure}: {before.mean():.2%} to {after.mean():.2%}; 95% interval {low:+.2f} to {high:+.2f}"
+            )
 
 
 def correct(gold: Corpus, system: Corpus) -> tuple[np.ndarray, np.ndarray]:

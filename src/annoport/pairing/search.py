@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints
@@ -12,6 +13,7 @@ from .lattice import SHAPES, Band, share_out, weigh_paths
 from .odds import Odds
 
 _MARGIN = 4  # How far an anchor may be from the truth.
+_PEERS = 5  # The anchors on either side with which one is compared.
 WIDE = 80  # How far the path may stray from the straight line between two anchors.
 _SHARD, _LONGEST_STRIDE = 2000, 20_000  # In segments of both sides together.
 
@@ -29,13 +31,21 @@ class Beads(NamedTuple):
 
 def search(odds: Odds, priors: Floats, anchors: Ints, rows: range, columns: range, runtime: Runtime) -> Beads:
     """The beads that are likelier than not. No two of those can clash, so they need no decoding."""
-    nodes = _guide(np.concatenate([[(rows.start, columns.start)], longest_chain(anchors), [(rows.stop, columns.stop)]]))
+    corners = np.array([(rows.start, columns.start), (rows.stop, columns.stop)])
+    nodes = _guide(_steady(np.concatenate([corners[:1], longest_chain(anchors), corners[1:]])))
 
     def in_shard(ends: tuple[int, int]) -> Beads:
         return _beads(odds, priors, _corridor(nodes[ends[0] : ends[1] + 1]))
 
     found = runtime.map(in_shard, list(pairwise(_cuts(nodes))))
     return Beads(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _steady(nodes: Ints) -> Ints:
+    """Without a few anchors that stand aside from those before and after them. One false one would mislead the path."""
+    leads = nodes[:, 0] - nodes[:, 1]
+    usual = np.median(sliding_window_view(np.pad(leads, _PEERS, "edge"), 2 * _PEERS + 1), axis=1)
+    return nodes[np.abs(leads - usual) <= _MARGIN // 2]
 
 
 def _guide(nodes: Ints) -> Ints:
