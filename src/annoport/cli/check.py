@@ -113,7 +113,7 @@ def _in_short(findings: list["Finding"]) -> Iterator[str]:
         yield from map(str, group[:shown])
         if rest := group[shown:]:
             lines = _ranges(sorted({finding.line for finding in rest if finding.line}))
-            yield f"  and {len(rest):,} more like this{f', on lines {lines}' if lines else ''} (--all shows each)"
+            yield f"  and {len(rest):,} more{f', on lines {lines}' if lines else ''} (--all shows each)"
 
 
 def _ranges(numbers: list[int]) -> str:

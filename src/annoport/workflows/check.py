@@ -66,9 +66,7 @@ def check(
     for file in of_kind[MODEL]:
         with checker.listing("model", str(file)):
             checker.result.contents.append(model_content(file))
-    order = {content.name: place for place, content in enumerate(checker.result.contents)}
-    findings = sorted(dict.fromkeys(checker.result.findings), key=lambda one: (order.get(one.file, -1), one.line or 0))
-    return replace(checker.result, findings=findings)
+    return checker.result.in_order()
 
 
 @dataclass

@@ -1,6 +1,6 @@
 """What `check` found."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple
 
 from ...runtime import AnnoportError, InputError
@@ -72,6 +72,15 @@ class Check(Tabular):
 
     def __repr__(self) -> str:
         return f"<Check with {len(self.errors)} errors and {len(self.remarks)} remarks>"
+
+    def in_order(self) -> "Check":
+        """The findings by file and line, each once. A line with a bad byte is not called garbled as well."""
+        place = {content.name: number for number, content in enumerate(self.contents)}
+        faulty = {(error.file, error.line) for error in self.errors}
+        kept = (one for one in self.findings if one.kind != "garbled" or (one.file, one.line) not in faulty)
+        return replace(
+            self, findings=sorted(dict.fromkeys(kept), key=lambda one: (place.get(one.file, -1), one.line or 0))
+        )
 
     def as_table(self) -> Table:
         return Finding._fields, self.findings
