@@ -4,7 +4,7 @@ from typer import Argument, Option
 
 import annoport
 
-from .options import Encoding, Format, Output, Overwrite, Quiet, Seed, Threads, Tokenized
+from .options import Cluster, Columns, Encoding, Format, Lenient, Output, Overwrite, Quiet, Seed, Threads, Tokenized
 from .output import file_or_none, print_chunks
 
 _MODEL = "A model file, en for the built-in English model, or spacy:NAME, stanza:LANG or udpipe:FILE."
@@ -18,9 +18,12 @@ def annotate(
     encoder: Annotated[str | None, Option(metavar="NAME", help=_ENCODER)] = None,
     overwrite: Overwrite = False,
     format: Format = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
+    lenient: Lenient = False,
     threads: Threads = None,
+    cluster: Cluster = None,
     seed: Seed = 0,  # Annotation is not random, but scripts may pass one seed to every command.
     quiet: Quiet = False,
 ) -> None:
@@ -30,22 +33,21 @@ def annotate(
     Example:
       annoport annotate dutch/model.annoport news.txt
     """
-    from ..formats import render
     from .progress import shown_progress
 
-    file = file_or_none(output)
     with shown_progress(quiet) as progress:
-        corpus = annoport.annotate(
+        annoport.annotate(
             model,
             text,
-            file,
+            file_or_none(output) or print_chunks,
             encoder=encoder,
             overwrite=overwrite,
             format=format,
+            columns=columns,
             encoding=encoding,
             tokenized=tokenized,
+            lenient=lenient,
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
-    if file is None:
-        print_chunks(render(corpus))

@@ -1,18 +1,13 @@
-import json
-from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 import annoport
 
-from .options import Encoding, Format, Output, Quiet, Seed, Threads, Tokenized
+from .options import Cluster, Columns, Encoding, Format, Lenient, Output, Quiet, Seed, Threads, Tokenized
 from .output import file_or_none, print_chunks
-
-if TYPE_CHECKING:
-    from ..translation.results import Translation
 
 _HELP = """Phrase-based translation: train a translator on a text and its translation, and use it.
 
@@ -33,8 +28,11 @@ class Recognizer(StrEnum):
 @mt.command()
 def train(
     source: Annotated[str, Argument(metavar="SOURCE", help="Text in the language to translate from.")],
-    target: Annotated[str, Argument(metavar="TARGET", help="Its translation.")],
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
+    target: Annotated[
+        str | None,
+        Argument(metavar="[TARGET]", help="Its translation, unless SOURCE is a table or TMX file with both."),
+    ] = None,
     dev: Annotated[
         tuple[str, str] | None, Option(metavar="SOURCE TARGET", help="Text to tune on. [default: pairs held out]")
     ] = None,
@@ -54,8 +52,10 @@ def train(
     arpa: Annotated[str | None, Option(metavar="FILE", help="Use this ARPA language model.")] = None,
     phrase_table: Annotated[str | None, Option(metavar="FILE", help="Use this Moses phrase table.")] = None,
     format: Format = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
     tokenized: Tokenized = False,
+    lenient: Lenient = False,
     threads: Threads = None,
     seed: Seed = 0,
     quiet: Quiet = False,
@@ -65,6 +65,7 @@ def train(
     \b
     Example:
       annoport mt train train.wo train.en --dev dev.wo dev.en -o wo-en.annoport
+      annoport mt train memory.tmx --columns wo,en -o wo-en.annoport
     """
     from .progress import shown_progress
 
@@ -88,8 +89,10 @@ def train(
             arpa=arpa,
             phrase_table=phrase_table,
             format=format,
+            columns=columns,
             encoding=encoding,
             tokenized=tokenized,
+            lenient=lenient,
             threads=threads,
             seed=seed,
             progress=progress,
@@ -110,9 +113,12 @@ def translate(
     beam: Annotated[int, Option(metavar="N", help="Hypotheses to keep at each step.")] = 50,
     distortion_limit: Annotated[int, Option(metavar="N", help="How far to reorder; 0 keeps the order.")] = 12,
     format: Format = None,
+    columns: Columns = None,
     encoding: Encoding = "utf-8",
     tokenized: Annotated[bool, Option("--tokenized", help="Input and output are words parted by spaces.")] = False,
+    lenient: Lenient = False,
     threads: Threads = None,
+    cluster: Cluster = None,
     seed: Seed = 0,  # Translation is not random, but scripts may pass one seed to every command.
     quiet: Quiet = False,
 ) -> None:
@@ -122,34 +128,29 @@ def translate(
     Example:
       annoport mt translate wo-en.annoport news.txt --trace
     """
-    from ..runtime import refuse_to_overwrite, write_text
     from .progress import shown_progress
 
-    refuse_to_overwrite(file := file_or_none(output), [model, text])
-    plain = not (as_json or links or trace) and nbest is None
     with shown_progress(quiet) as progress:
-        translations = annoport.mt.translate(
+        annoport.mt.translate(
             model,
             text,
-            file if plain else None,
+            file_or_none(output) or print_chunks,
             markup=markup,
-            nbest=1 if nbest is None else nbest,
+            nbest=nbest,
+            links=links,
+            trace=trace,
+            json=as_json,
             beam=beam,
             distortion_limit=distortion_limit,
             format=format,
+            columns=columns,
             encoding=encoding,
             tokenized=tokenized,
+            lenient=lenient,
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
-    if as_json:
-        lines: Iterator[str] = (json.dumps(own.as_dict(), ensure_ascii=False) + "\n" for own in translations)
-    else:
-        lines = _lines(translations, nbest is not None, links, trace)
-    if file is None:
-        print_chunks(lines)
-    elif not plain:
-        write_text(file, lines)
 
 
 @mt.command()
@@ -165,15 +166,3 @@ def export(
       annoport mt export wo-en.annoport --arpa english.arpa --phrase-table phrases.gz
     """
     annoport.mt.export(model, arpa=arpa, phrase_table=phrase_table)
-
-
-def _lines(translations: Sequence["Translation"], ranked: bool, links: bool, trace: bool) -> Iterator[str]:
-    """Columns are parted by tabs, which no word holds."""
-    for number, best in enumerate(translations, 1):
-        for own in best, *best.alternatives:
-            columns = [str(number), f"{own.score:.3f}", own.text] if ranked else [own.text]
-            if links:
-                columns += [" ".join(f"{i}-{j}" for i, j in own.links), " ".join(own.source), " ".join(own.words)]
-            yield "\t".join(columns) + "\n"
-            for phrase in own.phrases if trace else ():
-                yield f"\t{phrase.source}\t{phrase.target}\t{phrase.origin}\t{phrase.probability:.3g}\n"

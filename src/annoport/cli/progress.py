@@ -43,7 +43,7 @@ class _Bars(Progress):
 
     def start(self, stage: str, total: int) -> None:
         self.finish(stage)
-        self._tasks[stage] = self.display.add_task(stage, total=total)
+        self._tasks[stage] = self.display.add_task(stage, total=total or None)
 
     def advance(self, stage: str, steps: int) -> None:
         if (task := self._tasks.get(stage)) is not None:

@@ -21,7 +21,7 @@ from distributed import LocalCluster
 from .errors import AnnoportError
 from .leftovers import if_stopped, temporary_in
 
-_SETTINGS = {
+_SETTINGS: dict[str, object] = {
     "distributed.scheduler.allowed-failures": 1,
     "distributed.scheduler.worker-ttl": None,  # A busy worker may be silent for long, and a dead one is seen at once.
     "distributed.scheduler.http.routes": [],

@@ -5,7 +5,7 @@ class Progress:
     """Receives news of a job, from any thread. This base class stays silent; subclass it to show something."""
 
     def start(self, stage: str, total: int) -> None:
-        """A stage of `total` steps begins. Several may run at once."""
+        """A stage of `total` steps begins, or of an unknown number if that is 0. Several may run at once."""
 
     def advance(self, stage: str, steps: int) -> None:
         """Some steps of a stage are done."""

@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from ..corpus import Corpus
-from ..formats.model_file import State, read_model, require, write_model
+from ..formats.model_file import State, read_model, require, require_array, write_model
 from ..runtime import AnnoportError, PathLike, Runtime, shard_ranges
 from ..runtime.arrays import Bools, Floats
 from .advice import FIRM, LITERAL, Adviser, Offer
@@ -23,6 +23,16 @@ from .writing import Writing
 
 _KIND, _VERSION = "translation", 1
 MAX_BEAM = MAX_NBEST = 1000
+
+
+def check_search(beam: int, distortion_limit: int, nbest: int) -> None:
+    for name, value, least, most in (
+        ("the beam", beam, 1, MAX_BEAM),
+        ("the n-best size", nbest, 1, MAX_NBEST),
+        ("the distortion limit", distortion_limit, 0, MAX_UNITS),
+    ):
+        if not least <= value <= most:
+            raise AnnoportError(f"{name} must be from {least} to {most}, not {value}")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,13 +55,7 @@ class Translator:
         tokenized: bool = False,
     ) -> list[Translation]:
         """A translation of each segment. `marks` count words of the text. If `tokenized`, words stay apart."""
-        for name, value, least, most in (
-            ("the beam", beam, 1, MAX_BEAM),
-            ("the n-best size", nbest, 1, MAX_NBEST),
-            ("the distortion limit", distortion_limit, 0, MAX_UNITS),
-        ):
-            if not least <= value <= most:
-                raise AnnoportError(f"{name} must be from {least} to {most}, not {value}")
+        check_search(beam, distortion_limit, nbest)
         source, opens, offers = self._pieces(text, marks)
         closes, limits = np.roll(opens, -1), limits_of(beam, distortion_limit, nbest)
         offered_in = [offer.sentence for offer in offers]
@@ -93,7 +97,7 @@ class Translator:
             advisers = {name: _restore_adviser(name, own, source, target) for name, own in state["advisers"].items()}
             decoder = Decoder.restore(state["decoder"], source, target, advisers)
             weights = np.array([float(state["weights"][name]) for name in decoder.features])
-            require(np.isfinite(weights).all(), "a weight is not finite")
+            require_array(weights, np.float64, None)
             return cls(Reading.restore(state["reading"]), source, decoder, weights, Writing.restore(state["writing"]))
 
         return read_model(path, _KIND, _VERSION, restore, mapped=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..corpus import Corpus
 from ..corpus.layers import confidence_of
-from ..formats.segments import with_sentence_comments
+from ..formats.segments import Place, with_sentence_comments
 from ..runtime.arrays import Floats, group_sums
 
 SENTENCE_CONFIDENCE = "confidence"
@@ -22,8 +22,8 @@ def sentence_confidence(corpus: Corpus) -> Floats:
     return np.where(group_sums(~np.isnan(heads) | ~np.isnan(relations), corpus.sentence_offsets), shares, np.nan)
 
 
-def finished(corpus: Corpus) -> Corpus:
-    corpus = with_sentence_comments(corpus)
+def finished(corpus: Corpus, place: Place | None = None) -> Corpus:
+    corpus = with_sentence_comments(corpus, place)
     frames = [
         frame.with_comment(SENTENCE_CONFIDENCE, None if np.isnan(share) else f"{share:.2f}")
         for frame, share in zip(corpus.frames, sentence_confidence(corpus).tolist(), strict=True)

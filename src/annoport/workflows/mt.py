@@ -1,24 +1,31 @@
 """Training a phrase-based translator, translating with it, and exporting its tables."""
 
+import os
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
+from itertools import chain
+from typing import TYPE_CHECKING, Unpack, overload
 
 from .. import formats
 from ..corpus import Corpus, ParallelText, Text
 from ..formats import arpa as arpa_format
 from ..formats import phrase_table as table_format
+from ..formats.choice import extension_of
 from ..formats.gazetteer import read_gazetteer
+from ..formats.parts import Part, Parts
 from ..pairing import pair
-from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
+from ..runtime import AnnoportError, Cluster, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
+from ..runtime.files import written_together
 from ..translation.decoder import BEAM, DISTORTION_LIMIT
 from ..translation.exchange import to_ngrams, to_phrase_pairs
+from ..translation.listing import Listing
 from ..translation.markup import Mark, placed, strip_markup
 from ..translation.results import Translation
-from ..translation.translator import Translator
+from ..translation.translator import Translator, check_search
 from ..translation.tuning import ROUNDS
-from .inputs import Reader, TextLike, listed
+from .inputs import ColumnNames, Reader, TextLike, files_of, listed
+from .streaming import Output, StreamOptions, deliver, file_of, read_into, through_parts
 
 if TYPE_CHECKING:
     from ..translation.advice import Adviser
@@ -27,12 +34,13 @@ if TYPE_CHECKING:
 
 __all__ = ["Translation", "Translator", "export", "train", "translate"]
 
+PART_WORDS = 10_000
 _ORDER = 5
 
 
 def train(
     source: TextLike,
-    target: TextLike,
+    target: TextLike | None = None,
     output: PathLike | None = None,
     *,
     dev: tuple[TextLike, TextLike] | None = None,
@@ -50,14 +58,17 @@ def train(
     arpa: PathLike | None = None,
     phrase_table: PathLike | None = None,
     format: str | None = None,
+    columns: ColumnNames = None,
     encoding: str = "utf-8",
     tokenized: bool = False,
+    lenient: bool = False,
     threads: int | None = None,
     seed: int = 0,
     progress: Progress | None = None,
 ) -> Translator:
     """Learn to translate `source` into `target`, and save the model if `output` is given.
 
+    With no `target`, `source` is a table or translation memory that has both, in these `columns`.
     The weights are tuned for `rounds` on the `dev` pair of texts, or on pairs held out. Unless `fold_dev` is off,
     those pairs then join the tables. `target_text` adds to the language model of this `order`. `speech` trains for
     input with no punctuation. `split` cuts rare source words into pieces. `arpa` and `phrase_table` name files to use
@@ -67,7 +78,7 @@ def train(
     from ..translation.preparation import Material
     from ..translation.training import Settings, train_translator
 
-    runtime, reader = Runtime(threads, seed, progress), Reader(format, encoding, tokenized)
+    runtime, reader = Runtime(threads, seed, progress), Reader(format, encoding, tokenized, columns, lenient, progress)
     target_text, gazetteers = listed(target_text), listed(gazetteers)
     if not 2 <= order <= arpa_format.MAX_ORDER:
         raise AnnoportError(f"the language model's order must be from 2 to {arpa_format.MAX_ORDER}, not {order}")
@@ -81,14 +92,11 @@ def train(
         raise AnnoportError("gazetteers and entities are for translating names; turn names on, or give none")
     refuse_to_overwrite(output, [source, target, *(dev or ()), *target_text, *gazetteers, entities, arpa, phrase_table])
 
-    def paired(ours: TextLike, theirs: TextLike, role: str) -> ParallelText:
-        texts = reader.read(ours, f"the {role}source"), reader.read(theirs, f"the {role}target")
-        return pair(*map(reader.words, texts))
-
+    others = replace(reader, columns=None)
     material = Material(
-        paired(source, target, ""),
-        paired(*dev, "dev ") if dev else None,
-        [reader.words(reader.read(text, "the target text")) for text in target_text],
+        _paired(reader, source, target),
+        _paired(others, *dev) if dev else None,
+        [others.words(others.read(text, "the target text")) for text in target_text],
         arpa_format.read(arpa, encoding) if arpa else None,
         table_format.read(phrase_table, encoding) if phrase_table else (),
         tokenized,
@@ -108,7 +116,7 @@ def train(
             NameAdviser.train,
             english=is_english(material.text.target),
             names=[name for file in gazetteers for name in read_gazetteer(file, encoding)],
-            entities=None if entities is None else Reader(encoding=encoding).annotated(entities),
+            entities=None if entities is None else reader.for_other_files().annotated(entities),
             recognizer=recognizer,
         )
     translator = train_translator(material, Settings(order, rounds, fold_dev, advisers), runtime)
@@ -117,65 +125,125 @@ def train(
     return translator
 
 
+def _paired(reader: Reader, source: TextLike, target: TextLike | None) -> ParallelText:
+    if isinstance(source, str | os.PathLike):
+        first, rest = reader.read_all(source, [] if target is None else [target])
+    else:
+        first, rest = reader.read(source, "the source"), [] if target is None else [reader.read(target, "the target")]
+    if len(rest) != 1:
+        advice = "give a source and a target, or one table with --columns SOURCE,TARGET"
+        raise AnnoportError(f"a translator learns from two texts, not {len(rest) + 1}; {advice}")
+    return pair(reader.words(first), reader.words(rest[0]))
+
+
+class _Options(StreamOptions, total=False):
+    markup: bool
+    nbest: int | None
+    links: bool
+    trace: bool
+    json: bool
+    beam: int
+    distortion_limit: int
+
+
+@overload
+def translate(
+    model: PathLike | Translator, text: TextLike, output: None = None, **options: Unpack[_Options]
+) -> list[Translation]: ...
+@overload
+def translate(model: PathLike | Translator, text: TextLike, output: Output, **options: Unpack[_Options]) -> None: ...
 def translate(
     model: PathLike | Translator,
     text: TextLike,
-    output: PathLike | None = None,
+    output: Output | None = None,
     *,
     markup: bool = False,
-    nbest: int = 1,
+    nbest: int | None = None,
+    links: bool = False,
+    trace: bool = False,
+    json: bool = False,
     beam: int = BEAM,
     distortion_limit: int = DISTORTION_LIMIT,
     format: str | None = None,
+    columns: ColumnNames = None,
     encoding: str = "utf-8",
     tokenized: bool = False,
+    lenient: bool = False,
     threads: int | None = None,
+    cluster: "Cluster | None" = None,
     progress: Progress | None = None,
-) -> list[Translation]:
-    """Translate each segment, and write a line for each if `output` is given.
+) -> list[Translation] | None:
+    """Translate each segment. With `markup`, XML tags offer translations.
 
-    With `markup`, XML tags offer translations. With `nbest`, the rest of each list is in `alternatives`.
-    An `output` that ends in .tsv keeps the segments' keys.
+    With no `output` the translations are returned, with the rest of each `nbest` list in `alternatives`.
+    With one, a line is written for each as it comes, so the text may be of any size; `nbest`, `links`, `trace` and
+    `json` add to those lines, and a file that ends in .tsv keeps the segments' keys.
     """
-    runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding, tokenized)
-    refuse_to_overwrite(output, [model, text])
-    if (written := formats.format_of(output or "", default="txt")) not in ("txt", "tsv"):
+    runtime, file = Runtime(threads, progress=progress, cluster=cluster), file_of(output)
+    reader = Reader(format, encoding, tokenized, columns, lenient, progress)
+    refuse_to_overwrite(file, [model, *files_of(text)])
+    check_search(beam, distortion_limit, wanted := 1 if nbest is None else nbest)
+    listing = Listing(extension_of(file or "") == "tsv", nbest is not None, links, trace, json)
+    if listing.is_plain and formats.format_of(file or "", default="txt") not in ("txt", "tsv"):
         raise InputError(output, "would hold lines of plain text; name a .txt or .tsv file")
     translator = model if isinstance(model, Translator) else Translator.load(model)
-    content: Text | Corpus = reader.read(text)
-    marks: list[Mark] = []
-    if markup:
-        if isinstance(content, Corpus):
+    job = _Job(translator, markup, tokenized, wanted, beam, distortion_limit, listing)
+    with runtime, Parts(PART_WORDS) as parts:
+        read_into(parts, text, reader, runtime, counted=False)
+        if output is None:
+            return list(chain.from_iterable(through_parts(_Job.translations, job, parts, runtime, "Translating")))
+        deliver(output, through_parts(_Job.lines, job, parts, runtime, "Translating"))
+    return None
+
+
+@dataclass(frozen=True)
+class _Job:
+    """What is done to each part."""
+
+    translator: Translator
+    markup: bool
+    tokenized: bool
+    nbest: int
+    beam: int
+    distortion_limit: int
+    listing: Listing
+
+    def lines(self, part: Part, runtime: Runtime) -> str:
+        return "".join(self.listing.lines(self.translations(part, runtime), part.content.keys, part.place.first))
+
+    def translations(self, part: Part, runtime: Runtime) -> list[Translation]:
+        content, marks = part.content, list[Mark]()
+        if self.markup and isinstance(content, Corpus):
             raise InputError(content.name, "is already split into words; markup is for plain text")
-        content, marks = strip_markup(content, tokenized)
-    words = reader.words(content)
-    translations = translator.translate(
-        words,
-        runtime,
-        marks=placed(marks, words),
-        nbest=nbest,
-        beam=beam,
-        distortion_limit=distortion_limit,
-        tokenized=tokenized,
-    )
-    if output is not None:
-        formats.write(Text(list(map(str, translations)), words.keys), output, format=written)
-    return translations
+        try:
+            if self.markup and isinstance(content, Text):
+                content, marks = strip_markup(replace(content, lines=None), self.tokenized)
+            words = Reader(tokenized=self.tokenized).words(content)
+            return self.translator.translate(
+                words,
+                runtime,
+                marks=placed(marks, words),
+                nbest=self.nbest,
+                beam=self.beam,
+                distortion_limit=self.distortion_limit,
+                tokenized=self.tokenized,
+            )
+        except InputError as error:  # Faults in markup are told by the segment's number in the part.
+            if error.line and isinstance(part.content, Text):
+                raise InputError(error.where, error.problem, part.content.line_of(error.line - 1)) from None
+            raise
 
 
 def export(model: PathLike | Translator, *, arpa: PathLike | None = None, phrase_table: PathLike | None = None) -> None:
     """Write the language model as an ARPA file, the phrase table as Moses does, or both."""
     if arpa is None and phrase_table is None:
         raise AnnoportError("name a file to write, with --arpa or --phrase-table")
-    if arpa is not None and phrase_table is not None and Path(arpa).resolve() == Path(phrase_table).resolve():
-        raise InputError(arpa, "cannot hold both; name two files")
-    refuse_to_overwrite(arpa, [model])
-    refuse_to_overwrite(phrase_table, [model])
+    refuse_to_overwrite([arpa, phrase_table], [model])
     translator = model if isinstance(model, Translator) else Translator.load(model)
     decoder = translator.decoder
-    if arpa is not None:
-        write_text(arpa, arpa_format.render(to_ngrams(decoder.words, decoder.vocabulary)))
-    if phrase_table is not None:
-        write_text(
-            phrase_table, table_format.render(to_phrase_pairs(decoder.table, translator.vocabulary, decoder.vocabulary))
-        )
+    with written_together():
+        if arpa is not None:
+            write_text(arpa, arpa_format.render(to_ngrams(decoder.words, decoder.vocabulary)))
+        if phrase_table is not None:
+            pairs = to_phrase_pairs(decoder.table, translator.vocabulary, decoder.vocabulary)
+            write_text(phrase_table, table_format.render(pairs))
