@@ -25,7 +25,8 @@ BOOK = r"""\id PSA A remark
 \c 4
 \d \v 1 A numbered title.
 \p
-\v2 \zaln-s |x-strong="G1"\*\w एक|x-occurrence="1"\w*\zaln-e\* | \wj दो | तीन\wj*
+\v2
+\q\zaln-s |x-strong="G1"\*\w एक|x-occurrence="1"\w*\zaln-e\* | \wj दो | तीन\wj*
 \tr \tc1 A\tc2 row
 """
 VERSES = {

@@ -91,6 +91,7 @@ def test_a_first_row_is_a_header_only_if_it_stands_out():
     assert texts(ROWS, "1")[0].segments == EN
     assert texts(["house,Haus", "dog,Hund", "cat,Katze"], "1")[0].segments == ["house", "dog", "cat"]
     assert texts(["test,Hello,Hallo", *(f"test,{row}" for row in ROWS)], "2")[0].segments == ["Hello", *EN]
+    assert texts([*ROWS, "", "Part Two,Teil Zwei", *ROWS], "1")[0].segments == [*EN, "Part Two", *EN]
     assert texts(["Untranslated.,", *ROWS], "2")[0].segments == ["", *DE]
 
 
@@ -100,6 +101,7 @@ def test_a_first_row_is_a_header_only_if_it_stands_out():
         (["n,Stelle,en", "1,GEN 1:1,a", "2,GEN 1:2,b"], "en", ["GEN 1:1", "GEN 1:2"]),
         (["Book,Chapter,Verse,Text", "GEN,1,1,a", "GEN,1,2,b"], None, ["GEN 1:1", "GEN 1:2"]),
         (["b,c,v,en", "GEN,1,1,a", "GEN,1,2,b"], "en,key=b+c+v", ["GEN 1:1", "GEN 1:2"]),
+        (["id,en", "7.0,a", "9.0,b"], "en", ["7", "9"]),
         ([",en,de", "7,a,x", "9,b,y"], "en", ["7", "9"]),
         (["id,en", "s1,a", "s1,b"], "en,key=none", None),
         (["id,en", "Ini rumah saya.,a", "Itu anjing.,b"], "en", None),

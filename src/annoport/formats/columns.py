@@ -22,6 +22,7 @@ Row: TypeAlias = tuple[int, Cells]  # With its line.
 MAX_COLUMNS = 2000
 NONE = "none"
 _SAMPLE, _LISTED = 100, 30
+_POINTED = re.compile(r"\d+\.0")
 _SETTING = re.compile(r"(key|sheet|vref)\s*=\s*(.+)")
 
 
@@ -85,7 +86,7 @@ class Table:
         header = None if found is None else [unguarded(" ".join(cell.split())) for cell in sample[found]]
         if titles := [cell for cells in sample[: start - (found is not None)] for cell in cells if cell]:
             problems.note(f"{name}: {excerpt(titles[0])} is taken for a title, and left out.")
-        if header and not selection.names:
+        if header and header[0] != "key" and all(map(str.isdecimal, selection.names)):
             problems.note(f"{name}: line {head[start - 1][0]} is taken for a header.")
         sample = [cells for cells in sample[start:] if any(cells)]
         width = len(header) if header else headers.usual_width(sample)
@@ -152,7 +153,10 @@ class Table:
         taken = [column for variants in chosen for column in variants]
         keys = self._key_columns(key, taken)
         needed, guarded = max(taken + keys) + 1, self.guarded or bool(self.separator and self.header)
-        advice = "" if self.keyed and self.width == 2 else ", or add key=none to --columns to pair by position"
+        as_keyed = self.keyed and self.width == 2 and bool(keys)
+        # A library that meets a gap in a column of whole numbers writes them all as 12.0.
+        pointed = len(keys) == 1 and all(map(_POINTED.fullmatch, headers.column_of(self.sample, keys[0])))
+        advice = "" if as_keyed else ", or add key=none to --columns to pair by position"
         for line, cells in self.rest:
             if not (cells and cells[0].strip()) and not "".join(cells).strip():
                 if self.width > 1:
@@ -161,9 +165,10 @@ class Table:
             own_key = None
             try:
                 if len(cells) != self.width:
-                    cells = self._fitted(cells, needed)
+                    cells = self._fitted(cells, needed, as_keyed)
                 if keys:
                     own_key = _key([_cell(cells, [column], guarded) for column in keys], self.separator)
+                    own_key = own_key.removesuffix(".0") if pointed else own_key
                     if not own_key:
                         raise ValueError(f"this row has no key; give it one{advice}")
                     if (earlier := line_of_key.setdefault(own_key, line)) != line:
@@ -175,11 +180,11 @@ class Table:
                 segments, own_key = [""] * len(chosen), own_key or (f"skipped row {line}" if keys else None)
             yield line, own_key, segments
 
-    def _fitted(self, cells: Cells, needed: int) -> Cells:
+    def _fitted(self, cells: Cells, needed: int, as_keyed: bool) -> Cells:
         if len(cells) == 1 and isinstance(cells[0], BadRow):
             raise ValueError(cells[0])
         if self.separator and (len(cells) < needed or "".join(cells[self.width :]).strip()):
-            expected = "a key, a tab and the text" if self.keyed and self.width == 2 else f"{self.width} columns"
+            expected = "a key, a tab and the text" if as_keyed else f"{self.width} columns"
             advice = f"remove the stray {self.separator!r} or quote its cell" if len(cells) > needed else "mend the row"
             raise ValueError(
                 f"expected {expected}, but found {len(cells)} in {excerpt(self.separator.join(cells))}; {advice}"
@@ -188,6 +193,8 @@ class Table:
 
     def _needed(self, name: str) -> list[int]:
         if not (found := self.find(name)):
+            if not (self.header or self.sample):
+                raise InputError(self.name, "is empty")
             advice = "" if self.header or name.isdecimal() else ", and no header; give numbers"
             raise InputError(self.name, f"has no column {excerpt(name)}; it has {self._listing()}{advice}")
         return found

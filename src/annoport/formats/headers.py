@@ -41,16 +41,23 @@ def find_start(rows: Sequence[Cells], wanted: Collection[str]) -> tuple[int | No
     """The header's position, if there is one, and that of the first row of data. Cells come without edge spaces."""
     filled = [position for position, row in enumerate(rows) if any(row)]
     sizes, wanted = [sum(map(bool, row)) for row in rows], [label(name) for name in wanted if not name.isdecimal()]
+    candidates = []
     for place, position in enumerate(filled[:_MOST_TITLES]):
-        names = [label(cell) for cell in rows[position] if cell]
+        names = {label(cell) for cell in rows[position] if cell}
         known = sum(name in _NAMES or any(answers_to(name, own) for own in wanted) for name in names)
         below = [rows[later] for later in filled[place + 1 :] if rows[later] != rows[position]]
-        if len(names) == 1 and usual_width(below) > 1 and max(sizes[position:]) > 1:
+        if sizes[position] == 1 and usual_width(below) > 1 and max(sizes[position:]) > 1:
             continue
-        set_off = not place or not sizes[position - 1] or max(sizes[:position]) < len(names)
+        # The more rows would be lost as titles, the surer the header must be.
+        set_off = max(sizes[:position], default=0) < sizes[position]
+        set_off |= place < 3 and (known > 0 or _language_codes(names) > 1) and not sizes[position - 1]
         if (set_off or known > 1) and _is_header(rows[position], below, known):
-            return position, position + 1
-    return None, _after_titles(rows, sizes)
+            candidates.append((known < 2, position))
+    return (min(candidates)[1], min(candidates)[1] + 1) if candidates else (None, _after_titles(rows, sizes))
+
+
+def _language_codes(names: Collection[str]) -> int:
+    return sum(bool(_LANGUAGE.fullmatch(label(name))) for name in names)
 
 
 def _is_header(row: Cells, below: Sequence[Cells], known: int) -> bool:
@@ -69,7 +76,7 @@ def _is_header(row: Cells, below: Sequence[Cells], known: int) -> bool:
         return False
     if not all(len(cell) <= 40 and _LABEL.fullmatch(cell) for cell in named.values()):
         return bool(known and numbered)
-    languages = sum(bool(_LANGUAGE.fullmatch(label(cell))) for cell in named.values())
+    languages = _language_codes(named.values())
     if known or numbered or (languages > 1 and 2 * languages >= len(named)):
         return True
     # Names stand out above sentences, but not above a list of words. A lone one may as well be the text's title.
@@ -84,14 +91,14 @@ def _after_titles(rows: Sequence[Cells], sizes: Sequence[int]) -> int:
         return 0
     first = rows[start][0]
     if _NUMBERED.fullmatch(first):
-        shape = re.compile(
-            r"\d+".join(re.sub(r"\w+", r"\\w+", re.escape(part)) for part in re.split(r"\d+", first[:60]))
-        )
-        return next(
-            position for position, row in enumerate(rows) if position == start or shape.match("".join(row)[:60])
-        )
+        shape = _shape(first)
+        return next(position for position, row in enumerate(rows) if _shape(" ".join(row)).startswith(shape))
     marked = [position + 1 for position in range(start) if len(rows[position]) == 1 or not sizes[position]]
     return max(marked, default=0)
+
+
+def _shape(key: str) -> str:
+    return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", key))
 
 
 def find_key(header: Cells | None, rows: Sequence[Cells], free: Sequence[int], expected: bool) -> list[int]:

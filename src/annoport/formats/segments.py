@@ -107,11 +107,15 @@ def with_recorded_segments(corpus: Corpus) -> Corpus:
     return replace(corpus, segment_offsets=offsets_of(sizes), keys=keys)
 
 
-def recorded_positions(keys: list[str]) -> list[int] | None:
-    """The positions and then the total, if the keys are rising `position/total` records."""
+def recorded_positions(keys: list[str], records: int = 0) -> list[int] | None:
+    """The positions and then the total, if the keys are rising `position/total` records, of `records` in all."""
     positions, _, totals = zip(*(key.partition("/") for key in keys), strict=True)
     if len(set(totals)) > 1 or not all(n.isdecimal() and len(n) < 10 for n in (*positions, totals[0])):
         return None
     numbers, total = [int(position) for position in positions], int(totals[0])
     rising = all(before < after for before, after in pairwise([0, *numbers, total + 1]))
-    return [*numbers, total] if rising and total <= _FREE_POSITIONS + _POSITIONS_A_RECORD * len(keys) else None
+    return (
+        [*numbers, total]
+        if rising and total <= _FREE_POSITIONS + _POSITIONS_A_RECORD * max(records, len(keys))
+        else None
+    )

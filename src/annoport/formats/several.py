@@ -8,7 +8,7 @@ from ..runtime import InputError, PathLike, Problems
 from .choice import load, no_columns
 from .columns import Selection, Table
 
-Given: TypeAlias = tuple[PathLike, str | None] | Text | Corpus
+Given: TypeAlias = tuple[PathLike, str | None] | Text | Corpus | Table
 """A file with its format, or what has been read already."""
 
 

@@ -13,13 +13,13 @@ from ..runtime.errors import excerpt
 from ..runtime.files import display_name
 
 EXTENSIONS = ("usfm", "sfm", "ptx")
-MAX_CHAPTER, MAX_MARKERS = 500_000, 20_000  # Psalm 119 has 13,000 characters, and with notes some 3,000 markers.
+MAX_CHAPTER, MAX_MARKERS = 500_000, 20_000  # Psalm 119, the longest chapter, has some 13,000 characters.
 _FILE = re.compile(rf"[^.].*\.(?:{'|'.join(EXTENSIONS)})(?:\.gz|\.xz)?", re.IGNORECASE)
 
 # Tags on every word would take the parser twenty times as long as the text, so they go first. Lines are kept.
 _ATTRIBUTES = re.compile(r'\|[^\\\n|]*+(?=\\\+?(?:w|rb|xt|jmp|k|ref|z\w*)?\*)|\| *[\w-]+ *= *"[^\\\n|]*+')
 _WORD_TAGS = re.compile(r"\\\+?w(?:\*| |(?=\n))|\\[a-z\d]+-[se]\b *(?:\\\*)?|\\s5\b|\\ts *\\\*")
-_UNSPACED = re.compile(r"\\([cv])(?=\d)")
+_UNSPACED = re.compile(r"(\\[cv](?=\d)|\\[a-z\d]++(?=\\(?!\*))|\\v \d+(?=\\))|(\\[cv])[^\S\n ]")
 _BAR = "\0"  # Any other bar is text, often typed for a danda. The parser would drop the rest of its line.
 _PART = re.compile(r"\\(id|c)\s+(\S*)")
 _VERSES = re.compile(r"(\d{1,4})([^\W\d]?)(?:[-–,](?:\d{1,4}[^\W\d]?,)*(\d{1,4})([^\W\d]?))?\.?")
@@ -77,7 +77,7 @@ def _book_files(folder: Path) -> list[Path]:
 
 def _books(text: str, name: str, problems: Problems) -> list[tuple[str, int, list[tuple[str, int, str]]]]:
     """Each book's code, line and chapters: their number, line and content. The parser slows on longer pieces."""
-    text = _UNSPACED.sub(r"\\\1 ", _WORD_TAGS.sub("", _ATTRIBUTES.sub("", text))).replace("|", _BAR)
+    text = _WORD_TAGS.sub("", _ATTRIBUTES.sub("", _UNSPACED.sub(r"\1\2 ", text))).replace("|", _BAR)
     books: list[tuple[str, int, list[tuple[str, int, str]]]] = []
     line, counted = 1, 0
     for part, following in pairwise([*_PART.finditer(text), None]):
@@ -197,8 +197,8 @@ def render(text: Text) -> Iterator[str]:
             raise InputError(
                 text.name, f"has the key {excerpt(key)}, but USFM needs verses such as GEN 1:1; write .tsv"
             )
-        if "\\" in segment:
-            raise InputError(text.name, f"has a backslash in {key}, which USFM would take for a marker; remove it")
+        if mark := re.search(r"\\|~|//", segment):
+            raise InputError(text.name, f"has {mark[0]} in {key}, which USFM would take for markup; remove it")
         if verse[1] != book:
             book, chapter = verse[1], None
             yield f"\\id {book}\n"

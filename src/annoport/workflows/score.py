@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, Unpack, overload
 from .. import formats
 from .. import metrics as scorers
 from ..corpus import Corpus, Links, Text
-from ..corpus.soundness import check_links
+from ..corpus.soundness import check_corpus, check_links
 from ..formats import plain
 from ..metrics import LinkScores, Scores, TagScores, TranslationScores
 from ..runtime import AnnoportError, InputError, Progress
@@ -156,4 +156,5 @@ def _corpus(corpus: Scored, name: str, reader: Reader) -> Corpus:
         return content
     if not isinstance(corpus, Corpus):
         raise InputError(name, "must be a Corpus, or the name of an annotated file")
+    check_corpus(corpus)
     return corpus

@@ -49,11 +49,11 @@ def train(
         raise AnnoportError("a delexicalized model learns trees from UPOS alone; leave out the other choices")
     check_tagset_size(induced_tags)
     settings = Settings() if relations is None else Settings(relations=relations)
+    refuse_to_overwrite(output, [*corpora, *raw, encoder])
     use = EncoderUse.open(encoder, fine_tune, induced_tags)
     if relations and "arguments" not in listed(layers or ()):
         raise AnnoportError("--relations is for arguments; add them to --layers")
     curriculum = Curriculum(misc, only=_columns(layers, misc), relations=settings.relations, encoder=use)
-    refuse_to_overwrite(output, [*corpora, *raw])
     reader = Reader(format, encoding, lenient=lenient, progress=progress)
     parts = [reader.annotated(part) for part in corpora]
     if delexicalized:

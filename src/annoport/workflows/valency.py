@@ -44,9 +44,9 @@ def valency(
     Arguments are those of `ArgOf`. Where it is silent, or if `relations` are named, they are read off the trees.
     """
     refuse_to_overwrite(output, files_of(corpus))
-    if not isinstance(corpus, Corpus):
-        reader = Reader(format, encoding, lenient=lenient, progress=progress)
-        corpus = read_folder(corpus, with_sources=False)[0] if Path(corpus).is_dir() else reader.annotated(corpus)
+    if not isinstance(corpus, Corpus) and Path(corpus).is_dir():
+        corpus = read_folder(corpus, with_sources=False)[0]
+    corpus = Reader(format, encoding, lenient=lenient, progress=progress).annotated(corpus)
     pairs = tree_pairs(corpus, Settings(relations=relations).relations) if relations else argument_pairs(corpus)
     if not len(pairs.word):
         raise InputError(corpus.name, "has no arguments, by ArgOf in MISC or in tagged trees; annotate it first")
