@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from itertools import chain
 
@@ -73,3 +75,31 @@ def test_random_numbers_depend_on_seed_and_purpose_alone():
 def test_impossible_options_are_refused(options):
     with pytest.raises(AnnoportError, match="must be"):
         Runtime(**options)
+
+
+def test_blas_has_one_thread_only_while_a_runtime_lives():
+    script = """
+import numpy, threadpoolctl
+from annoport.runtime import Runtime
+def show(): print(*{library["num_threads"] for library in threadpoolctl.threadpool_info()})
+threadpoolctl.threadpool_limits(2)
+first, second = Runtime(), Runtime()
+del first
+show()
+del second
+show()
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["1", "2"]
+
+
+def test_ctrl_c_does_not_wait_for_running_shards():
+    released, finished = threading.Event(), []
+
+    def shards():
+        yield 0
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        list(Runtime(2).spread(lambda _, shard: finished.append(released.wait(30)), None, shards()))
+    assert not finished
+    released.set()

@@ -33,7 +33,7 @@ _BYTES_A_WORD = 6
 _HEAD_LINES = 100  # Enough to tell what kind of file it is.
 _LAYOUT_LINES = 200_000
 _LONGEST_BLOCK = 1_000_000  # Lines. A file with no blank lines is cut all the same, for its parser to refuse.
-_ANY_COUNT = 10**9
+_ANY_COUNT = 10**9  # Of records, until the whole file's is known.
 _LATER_WORD = re.compile(r"(?![01]\t)[0-9]+(\t[^\t]*){9}")
 
 
@@ -231,14 +231,15 @@ class _Records:
         keys, _ = _recorded(corpus)
         self._segments += len(keys)
         self._hold = all(keys) and self._keys.add(keys) == len(keys)
-        numbers = recorded_positions(keys) if self._hold and self._are_positions else None
+        numbers = recorded_positions(keys, _ANY_COUNT) if self._hold and self._are_positions else None
         if numbers and numbers[0] > self._position and self._total in (0, numbers[-1]):
             self._position, self._total = numbers[-2:]
         else:
             self._are_positions = False
 
     def parts(self, parsed: Iterable[tuple[Corpus, set[int]]]) -> Iterator[Part]:
-        self._are_positions &= bool(recorded_positions([f"1/{self._total}"]))  # Is the total credible?
+        is_credible = recorded_positions([f"1/{self._total}"], self._segments) is not None
+        self._are_positions &= is_credible
         first, total = 0, self._total if self._are_positions else self._segments
         for corpus, skipped in parsed:
             if self._hold:
@@ -252,7 +253,7 @@ class _Records:
         keys, sizes = _recorded(corpus)
         if not self._are_positions:
             return replace(corpus, segment_offsets=offsets_of(sizes), keys=keys)
-        positions = np.array(recorded_positions(keys))[:-1]
+        positions = np.array(recorded_positions(keys, _ANY_COUNT))[:-1]
         counts = np.zeros((self._total if positions[-1] == self._position else positions[-1]) - first, np.int64)
         counts[positions - first - 1] = sizes
         return replace(corpus, segment_offsets=offsets_of(counts))

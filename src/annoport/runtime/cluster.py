@@ -21,6 +21,7 @@ import dask.config
 from distributed import Client, Future, KilledWorker
 from distributed.client import ClosedClientError
 
+from .blas import hold_one_thread
 from .errors import AnnoportError
 from .local_cluster import local_cluster
 from .progress import Progress
@@ -198,6 +199,7 @@ class _Call:
 
 def _run(task: Callable[[Any], Any], shard: bytes) -> bytes:
     """A shard's own failure comes back as a value, so that it is never taken for the cluster's."""
+    hold_one_thread(task)
     try:
         return cloudpickle.dumps(task(pickle.loads(shard)))
     except Exception as error:

@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Self, TypeAlias, TypeVar
 import numpy as np
 
 from .arrays import Ints
+from .blas import hold_one_thread
 from .errors import AnnoportError
 from .progress import Progress
 
@@ -64,6 +65,7 @@ class Runtime:
         self._cancelled = threading.Event()
         self._connection = ExitStack()
         self._workers: Workers | None = None
+        hold_one_thread(self)
 
     def __enter__(self) -> Self:
         if self.cluster is not None:
@@ -103,6 +105,7 @@ class Runtime:
             if name:
                 self.progress.advance(name, steps)
 
+        hold_one_thread(self)
         if name:
             self.progress.start(name, total)
         try:
