@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from .workflows.annotate import annotate as annotate
     from .workflows.bootstrap import Bootstrapped as Bootstrapped
     from .workflows.bootstrap import bootstrap as bootstrap
+    from .workflows.check import check as check
+    from .workflows.checking.result import Check as Check
     from .workflows.convert import convert as convert
     from .workflows.demo import demo as demo
     from .workflows.export import export as export
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from .workflows.knowledge import Knowledge as Knowledge
     from .workflows.many_targets import Outcome as Outcome
     from .workflows.many_targets import transfer_many as transfer_many
+    from .workflows.pair import SentencePairs as SentencePairs
     from .workflows.pair import pair as pair
     from .workflows.project import project as project
     from .workflows.score import score as score
@@ -57,6 +60,7 @@ _MODULE_OF = {
     "Alignment": "alignment",
     "AnnoportError": "runtime",
     "Bootstrapped": "workflows.bootstrap",
+    "Check": "workflows.checking.result",
     "Corpus": "corpus",
     "Groups": "query",
     "Index": "query",
@@ -69,6 +73,7 @@ _MODULE_OF = {
     "Outcome": "workflows.many_targets",
     "Progress": "runtime",
     "RequestError": "query",
+    "SentencePairs": "workflows.pair",
     "Settings": "workflows.settings",
     "Task": "workflows.task",
     "Text": "corpus",
@@ -77,6 +82,7 @@ _MODULE_OF = {
     "align": "workflows.align",
     "annotate": "workflows.annotate",
     "bootstrap": "workflows.bootstrap",
+    "check": "workflows.check",
     "convert": "workflows.convert",
     "demo": "workflows.demo",
     "export": "workflows.export",

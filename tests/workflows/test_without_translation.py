@@ -78,7 +78,8 @@ def test_training_only_some_layers():
 
 
 def test_an_induced_model_tags_and_parses_new_words(induced, tmp_path):
-    found = annoport.annotate(induced, bare(UNSEEN), tmp_path / "found.conllu")
+    annoport.annotate(induced, bare(UNSEEN), tmp_path / "found.conllu")
+    found = annoport.read(tmp_path / "found.conllu")
     assert attachment(found) > 0.7
     assert found.deprel.take(UNSEEN.upos.isin("ADP")).values() == ["case"]
     assert not np.isnan(confidence_of(found, "head")).any()

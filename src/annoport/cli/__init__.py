@@ -10,6 +10,7 @@ import typer
 from .align import align
 from .annotate import annotate
 from .bootstrap import bootstrap
+from .check import check
 from .convert import convert
 from .demo import demo
 from .export import export
@@ -30,7 +31,7 @@ from .verbs import verbs
 
 app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for command in (
-    *(demo, transfer, annotate, review, search, pair, align, symmetrize, project),
+    *(demo, check, transfer, annotate, review, search, pair, align, symmetrize, project),
     *(train, bootstrap, induce, valency, export, convert, score),
 ):
     app.command()(command)

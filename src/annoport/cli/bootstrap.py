@@ -42,7 +42,7 @@ def bootstrap(
 
     \b
     Examples:
-      annoport bootstrap de.conllu --from en.conllu --oracle de-gold.conllu --test de-test.conllu -o active
+      annoport bootstrap de-words.conllu --from en.conllu --oracle de-gold.conllu --test de-test.conllu -o active
       annoport bootstrap nl.txt --from en.txt --from de.conllu --method co --layer arguments --gold seed.conllu -o co
     """
     from .progress import shown_progress

@@ -63,6 +63,7 @@ class Job:
             word_lists=knowledge.word_lists,
             known_links=knowledge.known_links,
             extra=knowledge.extra,
+            link_base=knowledge.link_base,
             split_source=lambda content: split_source(content, reader),
             split_target=lambda content: reader.words(content, assignment.target.tokenizer),
         )

@@ -65,7 +65,7 @@ def project(
     links = listed(links)
     if method != "soft" and (fine_tune or (links and encoder is not None)):
         raise AnnoportError(f"{method} projection uses --encoder only to find links; drop --fine-tune or --links")
-    refuse_to_overwrite(output, [target, *sources, *links, *knowledge.files()])
+    refuse_to_overwrite(output, [target, *sources, *links, encoder, *knowledge.files()])
     assignment = Assignment.read(
         *(target, sources, Reader(format, encoding, tokenized, columns, lenient, runtime.progress), runtime),
         layers=layers,
