@@ -13,7 +13,7 @@ import shutil
 import sys
 import tempfile
 from dataclasses import replace
-from importlib import metadata, resources
+from importlib import metadata
 from pathlib import Path
 
 import numpy as np
@@ -29,13 +29,10 @@ TESTS = Path(__file__).resolve().parents[1] / "tests"
 sys.path += [str(TESTS), str(TESTS / "stored")]
 
 from stored_results import APPLIED, DEFINITE, READ, SilentEngine, bootstrapped  # noqa: E402
-from support import bare, without_marks  # noqa: E402
+from support import bare, demo_lines, without_marks  # noqa: E402
 
 SENTENCES = 12
-ENGLISH, SPANISH = (
-    (resources.files("annoport.workflows") / "demo_text" / name).read_text("utf-8").splitlines()
-    for name in ("en.txt", "es.txt")
-)
+ENGLISH, SPANISH = demo_lines()
 
 
 def write_lines(name, lines):

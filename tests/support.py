@@ -4,6 +4,7 @@ import lzma
 import re
 import subprocess
 import sys
+from importlib import resources
 from pathlib import Path
 
 import pytest
@@ -24,6 +25,12 @@ def shared_file(name):
 
 def shared_text(name):
     return lzma.decompress(shared_file(name).read_bytes()).decode()
+
+
+def demo_lines():
+    """The English lines of the demo text, and the Spanish ones."""
+    folder = resources.files("annoport.workflows") / "demo_text"
+    return [(folder / name).read_text("utf-8").splitlines() for name in ("en.txt", "es.txt")]
 
 
 def parse_conllu(text):
