@@ -89,6 +89,13 @@ CASES = {
     "convert": Case(
         "convert bible.pl.tsv out.conllu", lambda: annoport.convert("bible.pl.tsv", "out.conllu"), "bible", "out.conllu"
     ),
+    "check": Case("check bible.pl.tsv bible.en.tsv", lambda: annoport.check(["bible.pl.tsv", "bible.en.tsv"]), "bible"),
+    "pair": Case(
+        "pair document.en.txt document.pl.txt --no-split -o out.tsv",
+        lambda: annoport.pair("document.en.txt", "document.pl.txt", "out.tsv", split=False),
+        "bible",
+        "out.tsv",
+    ),
     "align": Case(
         "align it.txt en.txt -o forward.links",
         lambda: annoport.align("it.txt", "en.txt", "forward.links"),

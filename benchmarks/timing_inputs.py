@@ -9,15 +9,15 @@ from functools import cache, partial
 # Lines in the small and the usual input. The tenfold one has ten times as many different lines.
 LINES = {
     "bible": (50, 3000),
-    "verses": (50, 800),
+    "verses": (50, 600),
     "parliament": (100, 5000),
-    "training": (100, 2000),
+    "training": (100, 1500),
     "references": (100, 1000),
     "dev": (10, 30),
     "held-out": (10, 200),
     "wiki": (20, 2000),
     "treebank": (20, 600),
-    "senses": (50, 800),
+    "senses": (50, 500),
     "verbs": (20, 60),
 }
 SIZES = ("small", "usual", "tenfold")
