@@ -3,10 +3,9 @@
 import numpy as np
 
 from ..corpus import Column, Corpus
-from ..corpus.universal import UPOS_TAGS
+from ..corpus.universal import UPOS_TAGS, USUAL_RELATIONS
 from ..learning.valence import Prior, Sentences
 from ..learning.valence_chart import ACROSS_BREAK, ADJACENT, LEFT, RIGHT
-from ..projection.relations import USUAL_RELATIONS
 from ..runtime.arrays import Floats, Ints
 
 # After the UD guidelines: each tag's usual heads, and its other possible ones.

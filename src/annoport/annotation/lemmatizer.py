@@ -38,12 +38,15 @@ class _Edit(NamedTuple):
         return cls(lower, form[:at_form], lemma[:at_lemma], form[at_form + size :], lemma[at_lemma + size :])
 
     def apply(self, form: str) -> str | None:
-        form = form.lower() if self.lower else form
-        if len(form) <= len(self.old_start) + len(self.old_end):
-            return None
-        if not (form.startswith(self.old_start) and form.endswith(self.old_end)):
-            return None
-        return self.new_start + form[len(self.old_start) : len(form) - len(self.old_end)] + self.new_end
+        lower, old_start, new_start, old_end, new_end = self
+        form = form.lower() if lower else form
+        if (
+            form.endswith(old_end)
+            and form.startswith(old_start)
+            and len(old_start) < (stop := len(form) - len(old_end))
+        ):
+            return new_start + form[len(old_start) : stop] + new_end
+        return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,20 +111,31 @@ class Lemmatizer:
     def _lemmas(self) -> set[str]:
         return {lemma for lemma, _ in self.entries.values()}
 
+    @cached_property
+    def _chosen(self) -> dict[tuple[str, ...], tuple[list[tuple[_Edit, float]], float]]:
+        return {}
+
+    def _choices(self, contexts: tuple[str, ...]) -> tuple[list[tuple[_Edit, float]], float]:
+        """The edits of these known contexts with their weights, and the total. Many words have the same contexts."""
+        if contexts not in self._chosen:
+            shares: dict[int, float] = defaultdict(float)
+            weight, total = 1.0, 0.0
+            for context in contexts:
+                for edit, share in self.usual_edits[context]:
+                    shares[edit] += weight * share
+                weight, total = weight * _BACKOFF, total + weight
+            self._chosen[contexts] = [(self.edits[edit], share) for edit, share in shares.items()], total
+        return self._chosen[contexts]
+
     def _lemmatize(self, form: str, tag: str, feats: str) -> tuple[str, float]:
         for written in (form, form.lower()) if tag != "PROPN" else (form,):
             if found := self.entries.get(f"{written}\t{tag}\t{feats}") or self.entries.get(f"{written}\t{tag}"):
                 return found
-        shares: dict[int, float] = defaultdict(float)
-        weight, total = 1.0, 0.0
-        for usual in filter(None, map(self.usual_edits.get, _contexts(form, tag, feats))):
-            for edit, share in usual:
-                shares[edit] += weight * share
-            weight, total = weight * _BACKOFF, total + weight
-        scores: dict[str, float] = defaultdict(float)
-        for edit, share in shares.items():
-            if lemma := self.edits[edit].apply(form):
-                scores[lemma] += share
+        edits, total = self._choices(tuple(filter(self.usual_edits.__contains__, _contexts(form, tag, feats))))
+        scores: dict[str, float] = {}
+        for edit, share in edits:
+            if lemma := edit.apply(form):
+                scores[lemma] = scores.get(lemma, 0) + share
         if not scores:
             return form, 0.3
         # An edit that gives a lemma already known is far more likely right.
@@ -141,6 +155,8 @@ def _word_keys(corpus: Corpus) -> tuple[list[tuple[str, str, str]], Ints]:
     """The distinct (form, tag, feats) triples, and each word's."""
     form, tag, feats = corpus.form, corpus.upos, corpus.feats
     codes = (form.codes.astype(np.int64) * len(tag.table) + tag.codes) * len(feats.table) + feats.codes
-    _, firsts, key_of_word = np.unique(codes, return_index=True, return_inverse=True)
-    columns = (column.take(firsts).strings() for column in (form, tag, feats))
+    distinct, key_of_word = np.unique(codes, return_inverse=True)
+    examples = np.empty(len(distinct), np.int64)
+    examples[key_of_word] = np.arange(len(codes))
+    columns = (column.take(examples).strings() for column in (form, tag, feats))
     return list(zip(*columns, strict=True)), key_of_word

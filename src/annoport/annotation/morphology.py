@@ -1,6 +1,6 @@
 """Morphological features: a classifier for each feature, asked only about the tags that take it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ..formats.model_file import State, require
 from ..learning.classifier import Classifier
 from ..learning.features import hash_column
 from ..runtime import Runtime
-from ..runtime.arrays import Ints, owners
+from ..runtime.arrays import Bools, Ints
 from . import settings, templates
 from .draft import Draft
 
@@ -39,26 +39,23 @@ class Morphology:
     def train(
         cls, draft: Draft, layers: Sequence[str], own_templates: Mapping[str, Sequence[str]], runtime: Runtime
     ) -> "Morphology":
-        tags, tag_of_word = np.unique(draft.items.atoms["tag"], return_inverse=True)
+        tags, tag_of_word = _distinct_tags(draft)
         usual_templates = inflection_templates(draft)
+        _gather_once(draft, [own_templates.get(layer, usual_templates) for layer in layers])
 
         def learn(layer: str) -> _Feature | None:
-            evidence = draft.evidence(layer)
-            labels, votes = evidence.labels or (), evidence.votes()
-            valued = np.array([label != UNKNOWN for label in labels], bool)[votes.options]
-            voters = tag_of_word[owners(votes.offsets)]
-            with_value, total = (np.bincount(voters, votes.weights * w, len(tags)) for w in (valued, 1))
-            takes = with_value > _LEAST_SHARE * total
+            labels, votes, soft = _votes(draft, layer)
+            takes = _tags_that_take(labels, votes, tag_of_word, len(tags))
             if not takes.any():
                 return None
             classifier = Classifier.train(
                 *(draft.items, votes, labels, own_templates.get(layer, usual_templates), runtime),
                 stage=f"Learning {layer.removeprefix(FEATURE)}",
                 among=takes[tag_of_word],
-                schedule=settings.schedule("feats", len(draft.items), bool(evidence.sources)),
+                schedule=settings.schedule("feats", len(draft.items), soft),
                 noise=settings.noise("feats", training=True),
             )
-            leanings = _toward_plural(labels, votes) if layer == NUMBER and evidence.sources else []
+            leanings = _toward_plural(labels, votes) if layer == NUMBER and soft else []
             return _Feature(tags[takes].tolist(), classifier, leanings)
 
         learned = zip(layers, runtime.map(learn, layers), strict=True)
@@ -77,16 +74,19 @@ class Morphology:
 
     def apply(self, draft: Draft, runtime: Runtime) -> Draft:
         bundles, confidence = Column.unknown(len(draft.items)), np.ones(len(draft.items), np.float32)
+        distinct, tag_of_word = _distinct_tags(draft)
+        _gather_once(draft, [feature.classifier.templates for feature in self.features.values()])
         for layer, (tags, classifier, leanings) in self.features.items():
-            among = np.isin(draft.items.atoms["tag"], tags)
+            among = np.isin(distinct, tags).take(tag_of_word)
             outside = draft.witness.evidence(layer, draft.corpus)
             votes = outside.relabelled(classifier.labels).votes() if outside else None
             noise = settings.noise("feats", training=False)
             probabilities = classifier.probabilities(draft.items, runtime, votes, among=among, noise=noise)
             best = (probabilities * np.array(leanings or 1, np.float32)).argmax(axis=1)
-            confidence[among] *= probabilities[np.arange(len(best)), best]
+            words = np.flatnonzero(among)
+            confidence[words] *= probabilities[np.arange(len(best)), best]
             values = np.zeros(len(among), np.int64)
-            values[among] = best + 1
+            values[words] = best + 1
             bundles = _with_feature(bundles, layer.removeprefix(FEATURE), [UNKNOWN, *classifier.labels], values)
         draft = draft.filled("feats", bundles, confidence)
         return draft.knowing({"feats": hash_column(draft.corpus.feats)})
@@ -94,6 +94,30 @@ class Morphology:
 
 def inflection_templates(draft: Draft) -> list[str]:
     return templates.INFLECTION + templates.AGREEMENT * ("relation" in draft.items.atoms)
+
+
+def _distinct_tags(draft: Draft) -> tuple[Ints, Ints]:
+    """The hashed tags, and each word's place among them."""
+    tags = np.unique(draft.items.atoms["tag"])
+    return tags, np.searchsorted(tags, draft.items.atoms["tag"])
+
+
+def _gather_once(draft: Draft, template_lists: Iterable[Sequence[str]]) -> None:
+    """The items keep these arrays, and then serve each classifier from them."""
+    draft.items.arrays(list(set().union(*template_lists)))
+
+
+def _votes(draft: Draft, layer: str) -> tuple[Sequence[str], Votes, bool]:
+    """The labels, their votes, and whether any are soft. The evidence itself is too large to keep while learning."""
+    evidence = draft.evidence(layer)
+    return evidence.labels or (), evidence.votes(), bool(evidence.sources)
+
+
+def _tags_that_take(labels: Sequence[str], votes: Votes, tag_of_word: Ints, tags: int) -> Bools:
+    valued = np.array([label != UNKNOWN for label in labels], bool)[votes.options]
+    voters = np.repeat(tag_of_word, np.diff(votes.offsets))
+    with_value, total = (np.bincount(voters, votes.weights * chosen, tags) for chosen in (valued, 1))
+    return with_value > _LEAST_SHARE * total
 
 
 def _toward_plural(labels: Sequence[str], votes: Votes) -> list[float]:

@@ -107,14 +107,19 @@ class NumberClues:
         types = corpus.form.map(fold)
         index = types.indices_in(self.words)
         atoms = {"usual": _usual(np.vstack([self.counts, [0, 0]])[index] - own), "written": hash_column(types)}
+        # The rest is the same for all words of a type.
+        each = Column(np.arange(len(types.table), dtype=np.int32), types.table)
         damped = np.vstack([self.counts * self._damping, [0, 0]])
         for name, part in (("usualending", slice(-1, None)), ("usualbeginning", slice(1))):
             parts = Column.encode([word[part] for word in self.words])
-            found = types.map(lambda word, part=part: word[part]).indices_in(parts.table)  # type: ignore[misc]
-            atoms[name] = _usual(_sums(parts.codes, damped[:-1], len(parts.table) + 1)[found] - damped[index])
+            found = each.map(lambda word, part=part: word[part]).indices_in(parts.table)  # type: ignore[misc]
+            others = _sums(parts.codes, damped[:-1], len(parts.table) + 1)[found] - damped[each.indices_in(self.words)]
+            atoms[name] = _usual(others).take(types.codes)
         positions = related_words(corpus)
         atoms["counted"] = np.where(positions["conjunct"] > np.arange(len(types)), _LIST, atoms["usual"])
-        atoms["gap"] = np.where(positions["numeral"] < 0, 0, np.arange(len(types)) - positions["numeral"])
+        atoms["gap"] = np.where(positions["numeral"] < 0, 0, np.arange(len(types)) - positions["numeral"]).astype(
+            np.uint8
+        )
         return draft.knowing(atoms, positions)
 
 
@@ -130,13 +135,13 @@ def _sums(groups: Ints, rows: Floats, size: int) -> Floats:
 def _usual(counts: Floats) -> Ints:
     total = counts.sum(axis=1)
     kind = np.digitize(counts[:, 1] / np.maximum(total, 1e-6), _SHARES) * 2 + (total >= _WELL_ATTESTED) + 1
-    return kind * (total >= _LEAST_EVIDENCE)
+    return (kind * (total >= _LEAST_EVIDENCE)).astype(np.uint8)
 
 
 def related_words(corpus: Corpus) -> dict[str, Ints]:
     """For each word, the words that bear on its number, or -1."""
-    head, relation, tag = corpus.head_words(), corpus.deprel.map(base_relation), corpus.upos
-    words = np.arange(len(head))
+    head, relation, tag = corpus.head_words().astype(np.int32), corpus.deprel.map(base_relation), corpus.upos
+    words = np.arange(len(head), dtype=np.int32)
 
     def of(found: Ints, others: Ints) -> Ints:
         return np.where(others < 0, -1, found[others])

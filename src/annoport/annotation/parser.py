@@ -81,7 +81,10 @@ class Parser:
         by_rule = delexicalized or (soft and int(np.count_nonzero(marks & ~free)) < _LEAST_GOLD_MARKS)
         parser = cls(tags, heads, None, by_rule, *(settings.calibration(layer, soft) for layer in ("head", "deprel")))
         draft = parser._attach(draft, evidence, runtime)
-        parser = replace(parser, relations=_learn_relations(draft, chosen(templates.RELATIONS), runtime))
+        # A copy of the heads' model lacks its unpacked weights, which are large and not needed again here.
+        parser = replace(
+            parser, heads=replace(heads), relations=_learn_relations(draft, chosen(templates.RELATIONS), runtime)
+        )
         return parser, parser._relate(draft, free, runtime)
 
     @classmethod

@@ -16,7 +16,7 @@ _DISTANCES = [2, 3, 4, 6, 10]
 def with_tree_atoms(draft: Draft, classes: Ints, marking: Bools, minor: Bools) -> Draft:
     """`classes` are tag numbers. `marking` words say what role their head has; `minor` ones what kind it is."""
     corpus = draft.corpus
-    words, head = np.arange(corpus.word_count), corpus.head_words()
+    words, head = np.arange(corpus.word_count, dtype=np.int32), corpus.head_words().astype(np.int32)
     attached = head >= 0
     left = attached & (words < head)
 
@@ -29,13 +29,13 @@ def with_tree_atoms(draft: Draft, classes: Ints, marking: Bools, minor: Bools) -
     major = np.flatnonzero(attached & ~minor)
     major = major[np.argsort(head[major], kind="stable")]
     same = head[major[1:]] == head[major[:-1]]
-    before, after = np.full((2, len(words)), -1)
+    before, after = np.full((2, len(words)), -1, np.int32)
     before[major[1:][same]], after[major[:-1][same]] = major[:-1][same], major[1:][same]
 
-    side = np.where(attached, left + 1, 3)
+    side = np.where(attached, left + 1, 3).astype(np.uint8)
     atoms = {
         "side": side,
-        "distance": np.digitize(np.abs(words - head), _DISTANCES) * 4 + side,
+        "distance": np.digitize(np.abs(words - head), _DISTANCES).astype(np.uint8) * 4 + side,
         "kinds": child_classes(minor) + 1,
         "left": child_classes(left) + 1,
         "right": child_classes(~left) + 1,
@@ -70,8 +70,8 @@ def with_relation_atoms(draft: Draft) -> Draft:
 def child(head: Ints, chosen: Bools, last: bool = False) -> Ints:
     """Each word's first or last dependent among those chosen, or -1."""
     words = np.flatnonzero(chosen & (head >= 0))
-    found = np.full(len(head), -1 if last else len(head))
-    (np.maximum if last else np.minimum).at(found, head[words], words)
+    found = np.full(len(head), -1 if last else len(head), np.int32)
+    (np.maximum if last else np.minimum).at(found, head[words], words.astype(np.int32))
     return np.where(found == len(head), -1, found)
 
 

@@ -90,7 +90,7 @@ class Tagger:
             )
         evidence = evidence.relabelled(labels)
         noise = settings.noise("upos", training=False)
-        rivals = np.empty(len(draft.items), np.int32)
+        rivals = np.empty(len(draft.items), np.uint16)
 
         def shards(votes: Votes) -> Iterator[tuple[slice, Floats]]:
             for words, probabilities in self.classifier.shards(draft.items, runtime, votes, noise=noise):

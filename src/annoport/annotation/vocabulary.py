@@ -22,6 +22,8 @@ INDUCED = "induced"  # The atom of the induced tags.
 _MOST_INDUCED_TAGS = 250
 _SHAPES = regex.compile(r"(?P<X>[\p{Lu}\p{Lt}]+)|(?P<x>[\p{Ll}\p{M}]+)|(?P<d>\p{N}+)|(?P<o>\p{L}[\p{Lo}\p{Lm}\p{M}]*)")
 _QUOTES = regex.compile(r"[\p{Pi}\p{Pf}„‚「」『』]")
+_DIGITS = regex.compile(r"\d")
+_MARKS, _SYMBOLS = regex.compile(r"\p{P}+"), regex.compile(r"\p{S}+")
 _DASHES = regex.compile(r"[\p{Pd}--\-]", regex.VERSION1)
 
 
@@ -29,7 +31,7 @@ def spelling(form: str) -> str:
     """`fold`, with all digits alike, and typographic quotes and dashes as a typewriter has them."""
     if form.isalpha():
         return fold(form)
-    return regex.sub(r"\d", "0", _DASHES.sub("--", _QUOTES.sub('"', fold(form))))
+    return _DIGITS.sub("0", _DASHES.sub("--", _QUOTES.sub('"', fold(form))))
 
 
 def shape(form: str) -> str:
@@ -37,7 +39,7 @@ def shape(form: str) -> str:
     if form.isascii() and form.isalpha() and (form.islower() or form.istitle()):
         return "x" if form.islower() else "Xx" if len(form) > 1 else "X"
     kinds = _SHAPES.sub(lambda match: match.lastgroup or "", form)
-    return "." if regex.fullmatch(r"\p{P}+", kinds) else "$" if regex.fullmatch(r"\p{S}+", kinds) else kinds[:5]
+    return "." if _MARKS.fullmatch(kinds) else "$" if _SYMBOLS.fullmatch(kinds) else kinds[:5]
 
 
 def check_tagset_size(induced_tags: int | None) -> None:
@@ -118,9 +120,12 @@ class Vocabulary:
 
     def _base(self, word: str, suffixes: Collection[str], count: int) -> int:
         """The index of the commonest word that is this one without a suffix, if it is no rarer; else -1."""
-        lengths = (length for length in range(1, min(len(word) - 2, 5)) if word[-length:] in suffixes)
-        found = (self._index.get(word[:-length], -1) for length in lengths)
-        return min((index for index in found if index >= 0 and self.counts[index] >= count), default=-1)
+        best = -1
+        for length in range(1, min(len(word) - 2, 5)):
+            found = word[-length:] in suffixes and (index := self._index.get(word[:-length], -1)) >= 0
+            if found and self.counts[index] >= count and not 0 <= best < index:
+                best = index
+        return best
 
     def descriptions(self, corpus: Corpus) -> list[Ints]:
         """Ways to sort the corpus's words into kinds that tend to share a tag. Kinds are numbered from 0."""
@@ -132,12 +137,13 @@ class Vocabulary:
             looks,
             *(np.roll(atoms["common"], step) for step in (1, -1)),
         )
-        return [np.unique(kind, return_inverse=True)[1] for kind in kinds]
+        return [np.unique(kind, return_inverse=True)[1].astype(np.int32) for kind in kinds]
 
     def describe(self, corpus: Corpus, disguise: float = 1.0) -> Items:
         """The corpus's words as items, with every atom that needs no annotation. `settings` explains `disguise`."""
         form = corpus.form
-        words = [spelling(written) for written in form.table]
+        spellings = Column.encode([spelling(written) for written in form.table])
+        words = spellings.table
         index = np.array([self._index.get(word, -1) for word in words])
         counts = np.where(index < 0, 0, self.counts[index])
         suffixes, prefixes = set(self.suffixes), set(self.prefixes)
@@ -148,9 +154,11 @@ class Vocabulary:
             "base": bases,
             "added": [word[len(base) :] for word, base in zip(words, bases, strict=True)],
             "form": words,
-            "shape": [shape(written) for written in form.table],
             "ending": endings,
-            "stem": [base.removesuffix(longest_suffix(base, suffixes)) for base in bases],
+            "stem": [
+                base.removesuffix(ending if base == word else longest_suffix(base, suffixes))
+                for word, base, ending in zip(words, bases, endings, strict=True)
+            ],
             "beginning": [longest_suffix(word[::-1], prefixes) for word in words],
             **{f"suffix{length}": [word[-length:] for word in words] for length in range(1, 5)},
             **{f"prefix{length}": [word[:length] for word in words] for length in range(1, 5)},
@@ -165,7 +173,9 @@ class Vocabulary:
         atoms |= {
             name: np.where(index < 0, UNSEEN, values[index].astype(np.uint32) + 2) for name, values in learned.items()
         }
-        makers = {name: partial(np.take, values.astype(np.uint32), form.codes) for name, values in atoms.items()}
+        by_form = {name: values.astype(np.uint32)[spellings.codes] for name, values in atoms.items()}
+        by_form["shape"] = hash_strings(map(shape, form.table))
+        makers = {name: partial(np.take, values, form.codes) for name, values in by_form.items()}
         makers["first"] = partial(np.add, corpus.ids == 1, np.uint8(1))
-        rarity = (disguise / (disguise + counts)).astype(np.float32)[form.codes]
+        rarity = (disguise / (disguise + counts)).astype(np.float32)[spellings.codes][form.codes]
         return Items(corpus.sentence_offsets, LazyAtoms(makers), lexical=("form", *learned), rarity=rarity)

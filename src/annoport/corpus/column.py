@@ -75,12 +75,14 @@ class Column:
 
     def compact(self) -> "Column":
         """The same column without the strings that do not occur."""
-        used, codes = np.unique(np.append(self.codes, 0), return_inverse=True)
-        return Column(codes[:-1].astype(np.int32), [self.table[code] for code in used.tolist()])
+        used = np.zeros(len(self.table), bool)
+        used[0] = used[self.codes] = True
+        codes = (np.cumsum(used, dtype=np.int32) - 1).take(self.codes)
+        return Column(codes, [self.table[code] for code in np.flatnonzero(used).tolist()])
 
     def per_word(self, function: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
         """`function` of each word's string, computed once for each distinct string."""
-        return np.array([function(value) for value in self.table], dtype)[self.codes]
+        return np.array([function(value) for value in self.table], dtype).take(self.codes, axis=0)
 
     def map(self, function: Callable[[str], str]) -> "Column":
         return Column.encode([function(value) for value in self.table]).take(self.codes)
@@ -95,5 +97,6 @@ class Column:
 
     def where(self, keep: Bools, other: "Column") -> "Column":
         """This column where `keep` holds, and `other` elsewhere."""
-        both = Column.concatenate([self, other])
-        return Column(np.where(keep, both.codes[: len(self)], both.codes[len(self) :]), both.table)
+        tables = Column.encode([*self.table, *other.table])
+        theirs = tables.codes[len(self.table) :].take(other.codes)
+        return Column(np.where(keep, tables.codes.take(self.codes), theirs), tables.table)

@@ -46,12 +46,13 @@ class Votes(NamedTuple):
 def vote_matrix(words: Ints, options: Ints, weights: Floats | float, shape: tuple[int, int]) -> Matrix:
     """Words by options. Votes for the same cell add up."""
     values = np.broadcast_to(np.asarray(weights, np.float32), len(words))
-    return sparse.csr_array((values, (words, options)), shape)
+    cells = np.asarray(words, np.int32), np.asarray(options, np.int32)  # SciPy would keep wider indices.
+    return sparse.csr_array((values, cells), shape)
 
 
 def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
     scaled = matrix.copy()
-    scaled.data = (scaled.data * factors[owners(matrix.indptr)]).astype(np.float32)
+    scaled.data = (scaled.data * np.repeat(factors, np.diff(matrix.indptr))).astype(np.float32, copy=False)
     scaled.eliminate_zeros()
     return scaled
 
@@ -142,9 +143,8 @@ class Evidence:
     def votes(self) -> Votes:
         both = self.certain + scale_rows(self.pooled(), ~self.binding) if self.sources else self.certain
         both.sort_indices()
-        return Votes(
-            both.indptr.astype(np.int64), both.indices.astype(np.int32), both.data.astype(np.float32), self.binding
-        )
+        options, weights = np.asarray(both.indices, np.int32), np.asarray(both.data, np.float32)
+        return Votes(both.indptr.astype(np.int64), options, weights, self.binding)
 
     def support(self, source: str, chosen: Ints) -> Floats:
         """The weight that one source gave to each word's chosen option."""

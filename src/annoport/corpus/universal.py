@@ -13,6 +13,16 @@ RELATIONS = (
     "nsubj", "nummod", "obj", "obl", "orphan", "parataxis", "punct", "reparandum", "root", "vocative", "xcomp",
 )
 # fmt: on
+# The relation that nearly always goes with a tag.
+USUAL_RELATIONS = {
+    "ADP": "case",
+    "ADV": "advmod",
+    "AUX": "aux",
+    "CCONJ": "cc",
+    "DET": "det",
+    "PUNCT": "punct",
+    "SCONJ": "mark",
+}
 
 
 def base_relation(relation: str) -> str:

@@ -8,9 +8,9 @@ of item indices that is named `head`.
 import re
 import threading
 import zlib
-from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -48,11 +48,28 @@ class FeatureArrays(NamedTuple):
     disguised: Bools  # The columns of `atoms` whose lexical atoms read as `UNSEEN`; empty if there are none.
 
 
+class _Gathered(NamedTuple):
+    atom_names: list[str]
+    position_names: list[str]
+    atoms: Ints
+    positions: Ints
+
+
 class LazyAtoms(Mapping[str, Ints]):
     """Atoms that are computed when asked for, since all of them for all items would take much memory."""
 
     def __init__(self, makers: Mapping[str, Callable[[], Ints]]) -> None:
         self._makers = makers
+
+    @classmethod
+    def joined(cls, *parts: Mapping[str, Ints]) -> "LazyAtoms":
+        """All the atoms, none computed sooner than before. A later one replaces an earlier of its name."""
+        makers: dict[str, Callable[[], Ints]] = {}
+        for part in parts:
+            makers |= (
+                part._makers if isinstance(part, cls) else {name: partial(np.asarray, part[name]) for name in part}
+            )
+        return cls(makers)
 
     def __getitem__(self, name: str) -> Ints:
         return self._makers[name]()
@@ -77,62 +94,62 @@ class Items:
     # In training, item `i` hides its `lexical` atoms with probability `rarity[i]`, to prepare for unseen words.
     lexical: Sequence[str] = ()
     rarity: Floats | None = None
-    # The arrays of the latest templates, which epochs and sister classifiers ask for again. They are large.
-    _latest: dict[tuple[str, ...], FeatureArrays] = field(default_factory=dict, init=False)
+    # What was gathered last, which epochs and sister classifiers ask for again.
+    _latest: list[_Gathered] = field(default_factory=list, init=False)
     _gathering: threading.Lock = field(default_factory=threading.Lock, init=False)
 
     def __len__(self) -> int:
         return int(self.offsets[-1])
 
     def extended(self, atoms: Mapping[str, Ints], positions: Mapping[str, Ints] | None = None) -> "Items":
-        self._latest.clear()
-        added = {name: values.astype(np.uint32) if values.itemsize > 4 else values for name, values in atoms.items()}
+        with self._gathering:
+            self._latest.clear()
         placed = {name: found.astype(np.int32, copy=False) for name, found in (positions or {}).items()}
-        known = ChainMap(added, self.atoms)  # type: ignore[arg-type]
-        return replace(self, atoms=known, positions={**self.positions, **placed})
+        return replace(self, atoms=LazyAtoms.joined(self.atoms, atoms), positions={**self.positions, **placed})
 
     def arrays(self, templates: Sequence[str], random: np.random.Generator | None = None) -> FeatureArrays:
         """What kernels need for these templates. With `random`, rare items are disguised as unseen ones."""
-        with self._gathering:
-            if (arrays := self._latest.get(tuple(templates))) is None:
-                self._latest.clear()
-                arrays = self._latest[tuple(templates)] = self._gather(templates)
-        if random is None or self.rarity is None:
-            return arrays
-        return arrays._replace(disguised=np.append(random.random(len(self), np.float32) < self.rarity, False))
-
-    def _gather(self, templates: Sequence[str]) -> FeatureArrays:
-        atom_index: dict[str, int] = {}
-        position_index: dict[str, int] = {}
-        terms: dict[tuple[int, int, bool], int] = {}
+        terms: dict[tuple[str, str], int] = {}
         joined, offsets = [], [0]
         for template in templates:
             for atom, _, position in (term.partition("@") for term in template.split()):
-                place = position_index.setdefault(position or "0", len(position_index))
-                term = place, atom_index.setdefault(atom, len(atom_index)), atom in self.lexical
-                joined.append(terms.setdefault(term, len(terms)))
+                joined.append(terms.setdefault((atom, position or "0"), len(terms)))
             offsets.append(len(joined))
+        atom_names, position_names, atoms, positions = self._gathered(*({term[i] for term in terms} for i in (0, 1)))
+        rows = [(position_names.index(place), atom_names.index(atom), atom in self.lexical) for atom, place in terms]
+        disguised = np.zeros(0, bool)
+        if random is not None and self.rarity is not None:
+            disguised = np.append(random.random(len(self), np.float32) < self.rarity, False)
+        return FeatureArrays(
+            atoms,
+            positions,
+            np.array(rows, np.uint32).reshape(-1, 3),
+            np.array(joined, np.uint32),
+            np.array(offsets, np.uint32),
+            hash_strings(templates).astype(np.uint64),
+            disguised,
+        )
 
-        atoms = np.zeros((len(atom_index), len(self) + 1), np.uint32)
-        for name, index in atom_index.items():
+    def _gathered(self, atoms: set[str], positions: set[str]) -> _Gathered:
+        with self._gathering:
+            if not any(atoms <= {*has.atom_names} and positions <= {*has.position_names} for has in self._latest):
+                self._latest.clear()  # First, since it is large.
+                self._latest.append(self._gather(sorted(atoms), sorted(positions)))
+            return self._latest[0]
+
+    def _gather(self, atom_names: list[str], position_names: list[str]) -> _Gathered:
+        atoms = np.zeros((len(atom_names), len(self) + 1), np.uint32)
+        for index, name in enumerate(atom_names):
             if name not in self.atoms:
                 raise _unknown(name)
             atoms[index, :-1] = self.atoms[name]
-        positions = np.empty((len(position_index), len(self)), np.uint32)
-        for name, index in position_index.items():
+        positions = np.empty((len(position_names), len(self)), np.uint32)
+        for index, name in enumerate(position_names):
             if name not in self.positions and not re.fullmatch(r"-?[0-9]{1,3}", name):
                 raise _unknown(name)
             # Unsigned, -1 is past every item.
             positions[index] = self.positions[name] if name in self.positions else _neighbours(self.offsets, int(name))
-        return FeatureArrays(
-            atoms,
-            np.minimum(positions, np.uint32(len(self)), out=positions),
-            np.array(list(terms), np.uint32).reshape(-1, 3),
-            np.array(joined, np.uint32),
-            np.array(offsets, np.uint32),
-            hash_strings(templates).astype(np.uint64),
-            np.zeros(0, bool),
-        )
+        return _Gathered(atom_names, position_names, atoms, np.minimum(positions, np.uint32(len(self)), out=positions))
 
 
 def _unknown(name: str) -> AnnoportError:

@@ -6,10 +6,9 @@ from itertools import combinations
 import numpy as np
 
 from ..corpus import Corpus
-from ..corpus.column import fold
 from ..corpus.evidence import Evidence, vote_matrix
 from ..corpus.layers import NUMBER, given, labels_of
-from ..runtime.arrays import Bools, Ints
+from ..runtime.arrays import Ints
 from .source import Source
 
 # These are about how the source happens to be written, not about what it says.
@@ -26,14 +25,15 @@ _MOST_SAMENESS = 0.55
 def feature_evidence(source: Source, target: Corpus, layer: str) -> Evidence:
     """Votes from linked words that have the same tag, for the tags on which the target shows the category."""
     words, targets = source.ends
-    tags = target.upos.codes[targets]
-    alike = source.corpus.upos.indices_in(target.upos.table)[words] == tags
-    sure = alike & (source.links.weight > 0.5) & given(source.corpus, layer)[words]
-    values = labels_of(source.corpus, layer).codes[words]
+    tags = target.upos.codes.take(targets)
+    alike = source.corpus.upos.indices_in(target.upos.table).take(words) == tags
+    sure = alike & (source.links.weight > 0.5) & given(source.corpus, layer).take(words)
+    values = labels_of(source.corpus, layer).codes.take(words)
     shown = np.zeros(len(target.upos.table), bool)
     for tag in np.unique(tags[alike & (values > 0)]).tolist():
         name = target.upos.table[tag]
-        shown[tag] = _ALWAYS.get(layer) == name or _shows(source, target, sure & (tags == tag), values, name in _CLOSED)
+        chosen = np.flatnonzero(sure & (tags == tag))
+        shown[tag] = _ALWAYS.get(layer) == name or _shows(source, chosen, values, name in _CLOSED)
     carried = source.carry(layer, source.carrying * alike * shown[tags])
     if layer != NUMBER:
         return carried
@@ -52,14 +52,14 @@ def number_by_rule(source: Source, target: Corpus) -> Evidence:
     return Evidence.soft(["Sing", "Plur"], source.name, vote_matrix(nouns, values[nouns], 1, (len(values), 2)))
 
 
-def _shows(source: Source, target: Corpus, chosen: Bools, values: Ints, closed: bool) -> bool:
+def _shows(source: Source, chosen: Ints, values: Ints, closed: bool) -> bool:
     """Whether translations of one source lemma change their form with the value.
 
     In a closed class the value may instead go with the lemma, as a pronoun's person does. Then all its words are
     compared, and no two common values may look alike, as `he` and `she` do in Finnish.
     """
     words, targets = (end[chosen] for end in source.ends)
-    lemmas, forms = source.lexemes.codes[words].astype(np.int64), target.form.take(targets).compact().map(fold).codes
+    lemmas, forms = source.lexemes.codes[words].astype(np.int64), source.target_types[targets]
     values = values[chosen]
     sameness = _sameness(lemmas, values, forms, _COMMON_VALUE * closed)
     if sameness is not None or not closed:
@@ -83,8 +83,9 @@ def _sameness(groups: Ints, values: Ints, forms: Ints, least_share: float = 0) -
 
 def _pairs(groups: Ints, *keys: Ints) -> float:
     """The pairs of items in one group that agree on the keys. A group counts by its size, not by its square."""
-    joined = groups
+    joined, per_group = groups, 1
     for key in keys:
-        joined = joined * (key.max(initial=0) + 1) + key
-    _, cell, sizes = np.unique(joined, return_inverse=True, return_counts=True)
-    return float(((sizes[cell] - 1) / np.bincount(groups)[groups]).sum())
+        kinds = int(key.max(initial=0)) + 1
+        joined, per_group = joined * kinds + key, per_group * kinds
+    cells, sizes = np.unique(joined, return_counts=True)
+    return float((sizes * (sizes - 1) / np.bincount(groups)[cells // per_group]).sum())

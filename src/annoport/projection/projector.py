@@ -62,15 +62,15 @@ class Projector(Witness):
             return lemma_evidence(sources, corpus)
         if not sources:
             return None
+        if layer == ENTITIES:
+            return self._restricted(self._entities, layer)
         carry = number_by_rule if layer == NUMBER and self.rules.number_by_rule else _carrier(layer)
         found = reduce(or_, (carry(source, corpus) for source in sources))
         if layer in SYNTAX_LAYERS:
             found = with_trust(found, corpus)
             self.trust[layer] = dict(found.trust)
-        if layer == "upos":
-            found |= self._function_words.tag_evidence()
-        elif layer == "head":
-            found |= self._function_words.head_evidence()
+        if layer in ("upos", "head"):
+            found |= self._function_words[layer]
         elif layer == "deprel":
             found |= usual_relations(corpus, found)
         found = self._restricted(found, layer)
@@ -97,8 +97,14 @@ class Projector(Witness):
         return [source for source in self.sources if source.has(layer)]
 
     @cached_property
-    def _function_words(self) -> FunctionWords:
-        return FunctionWords.find(self._having("upos") or self.sources)
+    def _function_words(self) -> Mapping[str, Evidence]:
+        found = FunctionWords.find(self._having("upos") or self.sources)
+        return {"upos": found.tag_evidence(), "head": found.head_evidence()}
+
+    @cached_property
+    def _entities(self) -> Evidence:
+        """These votes are slow to find, and depend on no other layer."""
+        return reduce(or_, (entity_evidence(source, source.text.target) for source in self._having(ENTITIES)))
 
     def _restricted(self, evidence: Evidence, layer: str) -> Evidence:
         allowed = {label for label in self._allowed if _kind_of(label) == layer.partition(":")[0]}
@@ -118,7 +124,7 @@ class Projector(Witness):
 def _carrier(layer: str) -> Callable[[Source, Corpus], Evidence]:
     if layer.startswith(FEATURE):
         return lambda source, target: feature_evidence(source, target, layer)
-    special = {"upos": tag_evidence, "head": head_evidence, "deprel": relation_evidence, ENTITIES: entity_evidence}
+    special = {"upos": tag_evidence, "head": head_evidence, "deprel": relation_evidence}
     return special.get(layer, lambda source, _: source.carry(layer))
 
 

@@ -4,19 +4,10 @@ import numpy as np
 
 from ..corpus import Corpus
 from ..corpus.evidence import Evidence, vote_matrix
-from ..corpus.universal import base_relation
+from ..corpus.universal import USUAL_RELATIONS, base_relation
 from .source import Source
 
 _UNPARALLEL = 0.2
-USUAL_RELATIONS = {
-    "ADP": "case",
-    "ADV": "advmod",
-    "AUX": "aux",
-    "CCONJ": "cc",
-    "DET": "det",
-    "PUNCT": "punct",
-    "SCONJ": "mark",
-}
 _USUAL_VOTE = 0.3
 
 

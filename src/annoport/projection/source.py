@@ -42,9 +42,15 @@ class Source:
         return self.corpus.lemma.where(self.corpus.lemma.known, self.corpus.form).map(fold)
 
     @cached_property
+    def target_types(self) -> Ints:
+        """A number for each target word's spelling, in any case."""
+        return self.text.target.form.map(fold).codes
+
+    @cached_property
     def ends(self) -> tuple[Ints, Ints]:
         """Each link's word in the whole source, and in the whole target."""
-        return self.text.linked_words(self.links)
+        words, targets = self.text.linked_words(self.links)
+        return words.astype(np.int32), targets.astype(np.int32)
 
     @cached_property
     def matrix(self) -> Matrix:
@@ -52,8 +58,10 @@ class Source:
         return self.matrix_of(self.links.weight)
 
     def matrix_of(self, weights: Floats) -> Matrix:
-        words, targets = self.ends
-        return vote_matrix(targets, words, weights, (self.text.target.word_count, self.corpus.word_count))
+        (words, targets), live = self.ends, np.flatnonzero(weights)
+        return vote_matrix(
+            targets[live], words[live], weights[live], (self.text.target.word_count, self.corpus.word_count)
+        )
 
     def weight_between(self, words: Ints, targets: Ints) -> Floats:
         """The probability of a link between each source word and target word; 0 where either is -1."""
@@ -65,7 +73,7 @@ class Source:
 
     @cached_property
     def heads(self) -> Ints:
-        return self.corpus.head_words()
+        return self.corpus.head_words().astype(np.int32)
 
     @cached_property
     def head_confidence(self) -> Floats:

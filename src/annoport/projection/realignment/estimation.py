@@ -56,17 +56,20 @@ def realigned(source: Source, descriptions: Sequence[Ints], runtime: Runtime) ->
     shards = shard_ranges(offsets_of(lengths[:, 1]), _SHARD_WORDS)
     iterations = _ITERATIONS if lengths[:, 1].sum() < _LARGE else _ITERATIONS_WHEN_LARGE
 
+    def matched(latest: Source, counts: Floats) -> tuple[Source, Floats]:
+        weights, beliefs = offset_weights(counts), estimate_beliefs(latest, words, stems, descriptions, runtime)
+        match = partial(match_pairs, pairs, givens, beliefs, weights, weights[:, ::-1].copy())
+        cells, found, shard_counts = zip(*runtime.map(match, shards), strict=True)
+        pair, ours, theirs = (np.concatenate([shard[:, column] for shard in cells]) for column in range(3))
+        links = Links(offsets_of(np.bincount(pair, minlength=len(text))), ours, theirs, np.concatenate(found))
+        return replace(source, links=links), np.sum(shard_counts, axis=0)
+
     latest, counts = source, count_offsets(source, pairs.kinds)
     with runtime.stage(f"Aligning with the trees of {source.name}", iterations) as advance:
         for _ in range(iterations):
-            weights, beliefs = offset_weights(counts), estimate_beliefs(latest, words, stems, descriptions)
-            match = partial(match_pairs, pairs, givens, beliefs, weights, weights[:, ::-1].copy())
-            cells, found, shard_counts = zip(*runtime.map(match, shards), strict=True)
-            pair, ours, theirs = np.concatenate(cells).T.copy()
-            if not len(pair):
+            latest, counts = matched(latest, counts)
+            if not len(latest.links.weight):
                 return source
-            links = Links(offsets_of(np.bincount(pair, minlength=len(text))), ours, theirs, np.concatenate(found))
-            latest, counts = replace(source, links=links), np.sum(shard_counts, axis=0)
             advance(1)
     return _blended(source, latest, lengths, vouched, [source.lexemes.codes, words[1]])
 

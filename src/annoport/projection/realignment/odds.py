@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from ...corpus.evidence import Matrix, vote_matrix
+from ...runtime import Runtime
 from ...runtime.arrays import Floats, Ints
 from ...runtime.kernels import kernel
 from ..source import Source
@@ -22,6 +23,7 @@ _FIT_POWER = 0.8
 _LINKING_POWER = 1.3
 _LINK_RATES = 0.02, 0.8
 _MARK_TO_WORD = 0.002
+_SHARD_WORDS = 8192
 
 
 class LinkArrays(NamedTuple):
@@ -65,7 +67,7 @@ class Beliefs(NamedTuple):
 
 
 def estimate_beliefs(
-    source: Source, words: Sequence[Ints], stems: Sequence[Ints], descriptions: Sequence[Ints]
+    source: Source, words: Sequence[Ints], stems: Sequence[Ints], descriptions: Sequence[Ints], runtime: Runtime
 ) -> Beliefs:
     """`words` and `stems` are the type numbers of the source's words, and of the target's."""
     links, ends = source.links, source.ends
@@ -90,7 +92,7 @@ def estimate_beliefs(
         target_odds=((1 - rates[1]) ** -_LINKING_POWER).astype(np.float32),
         source_novelty=(novelty[0] * links.weight.sum() / novel.sum()).astype(np.float32),
         target_novelty=novelty[1].astype(np.float32),
-        fit=_tag_fit(source, descriptions),
+        fit=_tag_fit(source, descriptions, runtime),
         links=LinkArrays(**vars(links)),
     )
 
@@ -115,20 +117,26 @@ def _association(table: Matrix, types: Sequence[Ints], source_mass: Floats) -> A
     return Association(types[0], types[1], source_totals, target_totals, *rows)
 
 
-def _tag_fit(source: Source, descriptions: Sequence[Ints]) -> Floats:
+def _tag_fit(source: Source, descriptions: Sequence[Ints], runtime: Runtime) -> Floats:
     """Naive Bayes: which source tags go with target words of the same class, ending and so on."""
     words, targets = source.ends
     shape = len(descriptions[0]), len(source.corpus.upos.table)
     by_tag = vote_matrix(targets, source.corpus.upos.codes[words], source.links.weight, shape).toarray()
     overall = ((by_tag.sum(axis=0) + 1e-3) / by_tag.sum()).astype(np.float32)
-    fit = np.ones_like(by_tag)
-    for kinds in descriptions:
-        members = sparse.csc_array((np.ones(len(kinds), np.float32), kinds, np.arange(len(kinds) + 1)))
-        others = (members @ by_tag)[kinds]
-        others -= by_tag
-        fit *= (np.maximum(others, 0, out=others) / overall + 5) / (others.sum(axis=1, keepdims=True) + 5)
-    fit **= _FIT_POWER
-    return fit / (fit @ overall)[:, None]
+    ones, steps = np.ones(len(by_tag), np.float32), np.arange(len(by_tag) + 1)
+    by_kind = [sparse.csc_array((ones, kinds, steps)) @ by_tag for kinds in descriptions]
+
+    def overwrite_with_fit(start: int) -> None:
+        shard = slice(start, start + _SHARD_WORDS)
+        fit = np.ones_like(by_tag[shard])
+        for kinds, totals in zip(descriptions, by_kind, strict=True):
+            others = np.maximum(totals.take(kinds[shard], axis=0) - by_tag[shard], 0)
+            fit *= (others / overall + 5) / (others.sum(axis=1, keepdims=True) + 5)
+        fit **= _FIT_POWER
+        by_tag[shard] = fit / (fit @ overall)[:, None]
+
+    list(runtime.map(overwrite_with_fit, range(0, len(by_tag), _SHARD_WORDS)))
+    return by_tag
 
 
 @kernel
