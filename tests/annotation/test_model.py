@@ -107,7 +107,8 @@ def test_partial_annotation_is_enough():
 
 def test_the_english_model_splits_as_ud_does(english, tmp_path):
     text = ["Dr. Smith doesn't like John's dogs. They live in New York.", "", "Why?"]
-    corpus = annoport.annotate(english, text, tmp_path / "out.conllu")
+    corpus = annoport.annotate(english, text)
+    annoport.write(corpus, tmp_path / "out.conllu")
     assert [word.form for word in corpus[0]] == ["Dr.", "Smith", "does", "n't", "like", "John", "'s", "dogs", "."]
     assert [token.form for token in corpus[0].frame.multiwords] == ["doesn't", "John's"]
     dogs = corpus[0][7]

@@ -2,7 +2,6 @@
 
 from .model import Model
 from .tokenizer import Tokenizer
-from .training import Curriculum, train_components
 from .vocabulary import Vocabulary
 
-__all__ = ["Curriculum", "Model", "Tokenizer", "Vocabulary", "train_components"]
+__all__ = ["Model", "Tokenizer", "Vocabulary"]

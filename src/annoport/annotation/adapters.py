@@ -15,7 +15,7 @@ from ..corpus.frame import NO_SPACE
 from ..corpus.layers import ENTITIES, fill, given
 from ..runtime import AnnoportError, InputError, Runtime
 from ..runtime.arrays import Bools, Ints, group_sums, offsets_of
-from ..segmentation.words import BREAK, clean
+from ..segmentation.words import BREAK, clean, composed
 
 CONFIDENCE = 0.9  # These tools state none. A mark below 1 keeps their output from being taken for gold.
 MAX_SEGMENT_CHARACTERS = 1_000_000
@@ -70,7 +70,7 @@ class Adapter(ABC):
         return _filled(text, [word for words in sentences for word in words])
 
     def _split(self, text: Text, runtime: Runtime) -> tuple[Corpus, list[_Word]]:
-        texts = [clean(segment).replace(BREAK, "") for segment in text.segments]
+        texts = [composed(clean(segment)).replace(BREAK, "") for segment in text.segments]
         if max(map(len, texts), default=0) > MAX_SEGMENT_CHARACTERS:
             raise InputError(text.name, f"has a segment of over {MAX_SEGMENT_CHARACTERS:,} characters; break it up")
         # spaCy makes a word of any other white space.

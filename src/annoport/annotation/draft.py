@@ -37,6 +37,7 @@ class Draft:
         return own if outside is None else own | outside
 
     def filled(self, layer: str, values: Column | Ints, confidence: Floats, origins: Column | None = None) -> "Draft":
+        self.items.release()
         corpus = fill(self.corpus, layer, values, confidence)
         if origins is not None and corpus is not self.corpus:
             mark = origin_mark(layer)

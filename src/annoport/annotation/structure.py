@@ -3,13 +3,12 @@
 import numpy as np
 
 from ..corpus import Corpus
+from ..corpus.faults import impossible_trees, overlong_sentences
 from ..corpus.universal import base_relation
 from ..learning.features import hash_column
-from ..runtime import InputError
-from ..runtime.arrays import Bools, Ints, group_sums
+from ..runtime.arrays import Bools, Ints
 from .draft import Draft
 
-MAX_SENTENCE = 5000
 _DISTANCES = [2, 3, 4, 6, 10]
 
 
@@ -76,26 +75,11 @@ def child(head: Ints, chosen: Bools, last: bool = False) -> Ints:
 
 
 def check_lengths(corpus: Corpus) -> None:
-    lengths = np.diff(corpus.sentence_offsets)
-    if lengths.max(initial=0) > MAX_SENTENCE:
-        problem = f"has {lengths.max()} words, and the limit is {MAX_SENTENCE}; split it"
-        raise _sentence_error(corpus, int(lengths.argmax()), problem)
+    for _, error in overlong_sentences(corpus):
+        raise error
 
 
 def check_given_heads(corpus: Corpus) -> None:
     """Refuse heads that no tree with one root can keep."""
-    advice = "mend the heads, or replace them with _"
-    roots = group_sums((corpus.head == 0) | corpus.deprel.isin("root"), corpus.sentence_offsets)
-    if (roots > 1).any():
-        raise _sentence_error(corpus, int((roots > 1).argmax()), f"has more than one root; {advice}")
-    ancestor = np.append(corpus.head_words(), -1)
-    for _ in range(MAX_SENTENCE.bit_length()):
-        ancestor = ancestor[ancestor]
-    if (ancestor >= 0).any():
-        sentence = corpus.sentence_of_word[(ancestor >= 0).argmax()]
-        raise _sentence_error(corpus, int(sentence), f"has heads that form a cycle; {advice}")
-
-
-def _sentence_error(corpus: Corpus, sentence: int, problem: str) -> InputError:
-    line = corpus.frames[sentence].line
-    return InputError(corpus.name, f"{'this sentence' if line else f'sentence {sentence + 1}'} {problem}", line)
+    for _, error in impossible_trees(corpus):
+        raise error

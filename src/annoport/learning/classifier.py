@@ -77,6 +77,9 @@ class Classifier:
     def state(self) -> State:
         return {"labels": self.labels, "templates": self.templates, "chain": self.chain, "weights": self.weights}
 
+    def __getstate__(self) -> State:
+        return self.state()  # Without the unpacked weights.
+
     @property
     def _shape(self) -> tuple[int, int]:
         return len(self.labels), len(self.labels) * bool(self.chain)

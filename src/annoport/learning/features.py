@@ -21,6 +21,7 @@ from ..runtime import AnnoportError
 from ..runtime.arrays import Bools, Floats, Ints
 from ..runtime.errors import excerpt
 from ..runtime.kernels import kernel
+from ..runtime.memory import make_room
 
 # The value of a lexical atom for a word that training never saw.
 UNSEEN = 1
@@ -102,10 +103,14 @@ class Items:
         return int(self.offsets[-1])
 
     def extended(self, atoms: Mapping[str, Ints], positions: Mapping[str, Ints] | None = None) -> "Items":
-        with self._gathering:
-            self._latest.clear()
+        self.release()
         placed = {name: found.astype(np.int32, copy=False) for name, found in (positions or {}).items()}
         return replace(self, atoms=LazyAtoms.joined(self.atoms, atoms), positions={**self.positions, **placed})
+
+    def release(self) -> None:
+        """Free what `arrays` has kept."""
+        with self._gathering:
+            self._latest.clear()
 
     def arrays(self, templates: Sequence[str], random: np.random.Generator | None = None) -> FeatureArrays:
         """What kernels need for these templates. With `random`, rare items are disguised as unseen ones."""
@@ -138,6 +143,7 @@ class Items:
             return self._latest[0]
 
     def _gather(self, atom_names: list[str], position_names: list[str]) -> _Gathered:
+        make_room(4 * len(self) * (len(atom_names) + len(position_names)))
         atoms = np.zeros((len(atom_names), len(self) + 1), np.uint32)
         for index, name in enumerate(atom_names):
             if name not in self.atoms:

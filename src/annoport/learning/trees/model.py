@@ -86,6 +86,9 @@ class TreeModel:
     def state(self) -> State:
         return {"templates": self.templates, "affinity": self.affinity, "weights": self.weights}
 
+    def __getstate__(self) -> State:
+        return self.state()  # Without the unpacked weights.
+
     @cached_property
     def _prepared(self) -> tuple[list[str], cascade.Layout, Table]:
         return *_lay_out(self.templates, self.affinity), Table.from_state(self.weights, 0).unscaled()
