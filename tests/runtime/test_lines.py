@@ -43,10 +43,11 @@ def test_bad_bytes_stop_a_lenient_reader_unless_it_lists_them(tmp_path, monkeypa
     ("limit", "name", "text", "message"),
     [
         ("MAX_LINE", "a.txt", "a\n" + "b" * 1001, "line 2: this line has more than 1,000 characters"),
-        ("MAX_BLANK_RUN", "a.txt", "a\n" + "\n" * 2000, "more than 1,000 blank lines"),
+        ("MAX_BLANK_LINES", "a.txt", ("a" + "\n" * 50) * 40, "more than 1,000 blank lines"),
+        ("MAX_MARKS", "a.txt", "a\nb" + "\u0301" * 2001, "line 2: one letter has more than 1,000 accents"),
         ("FREE_EXPANSION", "a.txt.gz", "a\n" * 500_000, "unpacks to more than 200 times its size"),
     ],
-    ids=["line", "blanks", "bomb"],
+    ids=["line", "blanks", "marks", "bomb"],
 )
 def test_limits_are_refused_by_name(tmp_path, monkeypatch, read, limit, name, text, message):
     monkeypatch.setattr(lines, "_BLOCK", 100)

@@ -11,7 +11,6 @@ import annoport
 from .link_options import LinkBase
 from .options import Columns, Encoding, Format, Json, Quiet, Threads, Tokenized
 from .output import print_chunks
-from .progress import shown_progress
 
 if TYPE_CHECKING:
     from ..workflows.checking.result import Check, Content, Finding, Paired
@@ -43,6 +42,7 @@ def check(
       annoport check sheet.xlsx --columns nl,en --json
     """
     from ..drawing.lettering import printable
+    from .progress import shown_progress
 
     with shown_progress(quiet, compiles=False) as progress:
         result = annoport.check(

@@ -8,7 +8,6 @@ from .align_options import Method
 from .link_options import LinkBase
 from .options import Encoding, Output, Quiet
 from .output import file_or_none, print_chunks
-from .progress import shown_progress
 
 
 def symmetrize(
@@ -28,6 +27,7 @@ def symmetrize(
       annoport symmetrize forward.links reverse.links --method grow-diag
     """
     from ..formats import pharaoh
+    from .progress import shown_progress
 
     file = file_or_none(output)
     with shown_progress(quiet) as progress:

@@ -6,6 +6,7 @@ import io
 import lzma
 import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -19,7 +20,8 @@ from .problems import Problems
 
 MAX_BYTES = 2**31  # Of a file that is read whole.
 MAX_LINE = 10_000_000  # Characters. A whole Bible has about half as many.
-MAX_BLANK_RUN = 1_000_000
+MAX_BLANK_LINES = 1_000_000  # In stretches with less than a word for every ten lines.
+MAX_MARKS = 1000  # On one letter. Composing accents takes time that grows with the square of their number.
 # Text and treebanks pack to between a third and a thirtieth of their size; decompression bombs to a thousandth.
 MAX_EXPANSION, FREE_EXPANSION = 200, 2**26
 _BLOCK = 2**18
@@ -101,7 +103,7 @@ def _split(passage: str) -> list[str]:
 
 def _passages(path: PathLike, encoding: str, problems: Problems | None, limit: int | None) -> Iterator[str]:
     """The text in runs of whole lines, each line with its LF."""
-    name, number, blank_run = display_name(path), 1, 0
+    name, number, blank = display_name(path), 1, 0
     pending, pending_size = list[str](), 0
     for text in _with_line_feeds(_decoded(path, encoding, limit)):
         end = text.rfind("\n") + 1
@@ -120,12 +122,24 @@ def _passages(path: PathLike, encoding: str, problems: Problems | None, limit: i
         if "\ufeff" in passage:  # Files that were joined with `cat` have byte order marks on inner lines too.
             passage = re.sub("(?m)^\ufeff+", "", passage)
         count = passage.count("\n")
-        blank_run = blank_run + count if passage.isspace() else 0
+        if len(passage.split(None, count // 10)) <= count // 10 and (blank := blank + count) > MAX_BLANK_LINES:
+            problem = f"has more than {MAX_BLANK_LINES:,} blank lines with hardly any text between; remove them"
+            raise InputError(name, problem)
+        _refuse_heaped_marks(passage, name, number)
         number += count
-        if blank_run > MAX_BLANK_RUN:
-            problem = f"more than {MAX_BLANK_RUN:,} blank lines follow one another here; remove them"
-            raise InputError(name, problem, number - blank_run)
         yield passage
+
+
+def _refuse_heaped_marks(passage: str, name: str, first_line: int) -> None:
+    """Looking at every thousandth character finds any heap of twice the limit."""
+    for start in range(0, 0 if passage.isascii() else len(passage), MAX_MARKS):
+        if _is_mark(passage[start]) and all(map(_is_mark, passage[start : start + MAX_MARKS + 1])):
+            problem = f"one letter has more than {MAX_MARKS:,} accents; remove them"
+            raise InputError(name, problem, first_line + passage.count("\n", 0, start))
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character) == "Mn"
 
 
 def _decoded(path: PathLike, encoding: str, limit: int | None) -> Iterator[str]:
