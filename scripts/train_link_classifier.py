@@ -18,14 +18,15 @@ import numpy as np
 import regex
 import torch
 
-from annoport.alignment.aligner import bitext_of
+from annoport.alignment.aligner import bitext_of, vocabularies_of
 from annoport.alignment.candidates import CELL_FEATURES, WORD_FEATURES, find_candidates
 from annoport.alignment.classifier import KIND, SENDERS, SHIPPED, VERSION, Classifier
 from annoport.alignment.comparison import Gauge
-from annoport.alignment.guidance import Segments
+from annoport.alignment.decoding import with_similarities
+from annoport.alignment.guidance import Part, Segments
 from annoport.alignment.lattice import fill_lattice
-from annoport.alignment.training import Pass, distinct_pieces, estimate, plan, with_similarities
-from annoport.alignment.vocabulary import Vocabulary
+from annoport.alignment.shards import Shard
+from annoport.alignment.training import Material, Pass, estimate, plan
 from annoport.corpus import Corpus
 from annoport.formats import pharaoh
 from annoport.formats.model_file import write_model
@@ -112,22 +113,24 @@ def examples(
 
     With a gauge, the rows that have vectors must come first.
     """
-    sides = [Segments.of(Corpus.of_words([row[side] for row in rows])) for side in (0, 1)]
-    source, target = (Vocabulary.of_text(*side) for side in sides)
-    bitext, runtime = bitext_of((source, target), sides, None), Runtime(1)
+    part = Part(*(Segments.of(Corpus.of_words([row[side] for row in rows])) for side in (0, 1)), None)
+    source, target = vocabularies_of([part])
+    bitext = bitext_of((source, target), part)
     if gauge:
         bitext = replace(bitext, similarities=gauge.similarities(bitext, (row.vectors for row in rows if row.vectors)))
-    pieces = distinct_pieces(bitext, runtime)
-    statistics = estimate(bitext, pieces, passes, (source.unit_count, target.unit_count), runtime)
+    material = Material([bitext])
+    statistics, ledger = estimate(material, passes, (source.unit_count, target.unit_count), Runtime(1))
+    numbers, pieces = material.numbers[0]
     labelled = [piece for piece in pieces.tolist() if rows[bitext.pair[piece]].gold is not None]
     rng.shuffle(labelled)
     for shard in np.array_split(np.array(labelled), len(labelled) // PAIRS_PER_STEP):
         shard = np.sort(shard) if gauge else shard
-        lattice = fill_lattice(bitext.batch(shard), statistics, passes[-1].beam)
+        (batch,) = Shard.of(bitext, [shard], ledger.recall(numbers[shard])).batches()
+        lattice = fill_lattice(batch, statistics, passes[-1].beam)
         found = find_candidates(lattice, statistics, least)
         found = with_similarities(found, lattice) if gauge else found
-        links = bitext.in_pairs(shard, lattice.links_at(found.cells, found.cells))
-        right = [link in rows[pair].gold for pair, own in zip(bitext.pair[shard], links, strict=True) for link in own]
+        links = zip(bitext.pair[shard], *bitext.origins(shard), lattice.links_at(found.cells, found.cells), strict=True)
+        right = [(row + i, column + j) in rows[pair].gold for pair, row, column, own in links for i, j in own]
         words, neighbours = found.words % (len(found.word_features) + 1), found.neighbours % (len(right) + 1)
         arrays = found.cell_features, found.word_features, words, neighbours, np.array(right, np.float32)
         yield [torch.from_numpy(array) for array in arrays]

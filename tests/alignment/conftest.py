@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from annoport import align
+from annoport import Corpus, align
+from annoport.pairing import pair
 
 
 @pytest.fixture(scope="session")
@@ -21,6 +22,11 @@ def toy():
         targets.append(" ".join([*(entries[i][1] for i in order), "."]))
         links.append({(i, j) for j, i in enumerate([*order, len(order)])})
     return sources, targets, links
+
+
+@pytest.fixture(scope="session")
+def text(toy):
+    return pair(*(Corpus.of_words(map(str.split, lines)) for lines in toy[:2]))
 
 
 @pytest.fixture(scope="session")

@@ -37,7 +37,7 @@ def test_error_on_real_text(f1):
 
 @pytest.mark.parametrize("thorough", [False, True])
 def test_the_way_with_large_texts_is_sound_and_ignores_the_thread_count(toy, f1, monkeypatch, thorough):
-    monkeypatch.setattr("annoport.alignment.bitext._BATCH_CELLS", 2000)
+    monkeypatch.setattr("annoport.alignment.bitext.BATCH_CELLS", 2000)
     for module in "training", "aligner":
         monkeypatch.setattr(f"annoport.alignment.{module}.SMALL", 8000)
         monkeypatch.setattr(f"annoport.alignment.{module}.LARGE", 9000)

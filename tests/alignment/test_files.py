@@ -95,9 +95,9 @@ def test_a_word_list_line_that_cannot_be_split_is_refused(tmp_path):
         lexicon.read_word_list(tmp_path / "w")
 
 
-def test_guidance_goes_to_the_sources_in_their_order(aligned, tmp_path):
+def test_guidance_goes_to_the_sources_in_their_order(text, tmp_path):
     (tmp_path / "k").write_text("0-1\n")
-    texts = [aligned.text] * 2
+    texts = [text] * 2
     first, second = read_guidance(texts, Reader(), word_lists=[[("a", "b")], ""], known_links=["", tmp_path / "k"])
     assert (first.word_list, first.known_links, second.word_list) == ([("a", "b")], None, [])
     assert list(second.known_links) == [[(0, 1)], *[[]] * 299]
@@ -109,7 +109,7 @@ def test_guidance_goes_to_the_sources_in_their_order(aligned, tmp_path):
     ("options", "message"),
     [
         ({"output": "a.txt"}, "also an input"),
-        ({"output": "x", "scores": "x"}, "two outputs"),
+        ({"output": "x", "scores": "x"}, "two results"),
         ({"model": "a.txt"}, "not an annoport model"),
         ({"model": "m", "word_lists": ["w"]}, "for training"),
         ({"via": ["c.txt"], "save": "m"}, "--via"),

@@ -5,17 +5,23 @@ from itertools import product
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from annoport.alignment.aligner import bitext_of
 from annoport.alignment.bitext import LONGEST
 from annoport.alignment.candidates import find_candidates
 from annoport.alignment.classifier import SENDERS, shipped_classifier
-from annoport.alignment.guidance import paired_words
+from annoport.alignment.guidance import Part
 from annoport.alignment.hmm import BAND_OF, BANDS, Chain, chain_posteriors
 from annoport.alignment.lattice import fill_lattice
+from annoport.alignment.shards import Shard
+from annoport.alignment.spaces import words_between_spaces
 from annoport.alignment.spelling import romanize, signatures
 from annoport.alignment.table import Table, look_up
 from annoport.alignment.vocabulary import LEVELS
+from annoport.corpus import Text
+from annoport.segmentation import split_on_spaces
 
 
 @pytest.mark.parametrize("steps_are_rows", [True, False])
@@ -42,7 +48,7 @@ def test_forward_backward_equals_a_sum_over_all_paths(steps, states, steps_are_r
 
     laid_out = (lambda cells: cells.ravel()) if steps_are_rows else (lambda cells: cells.T.ravel())
     offsets = np.array([0, steps]), np.array([0, states])
-    found, found_jumps = np.zeros(steps * states, np.float32), np.zeros_like(jumps)
+    found, found_jumps = np.full(steps * states, np.nan, np.float32), np.zeros_like(jumps)
     chain = Chain(*offsets, step_roles, state_roles, steps_are_rows, laid_out(emission), unlinked)
     chain_posteriors(chain, jumps, 1e-9, found, found_jumps)
     assert found == pytest.approx(laid_out(expected) / total, abs=1e-5)
@@ -55,7 +61,7 @@ def test_the_table_answers_as_a_dict_does():
     counts = {(int(a), int(b)): a / 2 + b for a, b in rng.integers(1, 40, (900, 2))}
     keys = np.array([a << 32 | b for a, b in counts], np.uint64)
     table, bounds = Table.of(keys, np.array([*counts.values()], np.float32)), np.array([0, 25, 60])
-    found = np.zeros((LEVELS, 25**2 + 35**2), np.float32)
+    found = np.full((LEVELS, 25**2 + 35**2), np.nan, np.float32)
     look_up(table, source, target, bounds, bounds, False, found)
     cells = [*product(range(25), repeat=2), *product(range(25, 60), repeat=2)]
     assert found.tolist() == [
@@ -64,14 +70,20 @@ def test_the_table_answers_as_a_dict_does():
 
 
 @pytest.fixture(scope="module")
-def lattice_of(aligned):
+def lattice_of(aligned, text):
     aligner = aligned.aligner
-    bitext = bitext_of((aligner.source, aligner.target), paired_words(aligned.text), None)
-    return lambda *pieces: fill_lattice(bitext.batch(np.array(pieces)), aligner.statistics, aligner.beam)
+    bitext = bitext_of((aligner.source, aligner.target), Part.of(text))
+
+    def lattice(*pieces):
+        pieces = np.array(pieces)
+        (batch,) = Shard.of(bitext, [pieces], aligner.memory.recall(bitext.fingerprints(pieces))).batches()
+        return fill_lattice(batch, aligner.statistics, aligner.beam)
+
+    return lattice
 
 
 def test_a_pair_is_judged_by_the_links_of_all_other_pairs(aligned, lattice_of):
-    own_links = aligned.aligner.statistics.links.unpack()
+    own_links = aligned.aligner.memory.links.unpack()
     everything = lattice_of(*range(len(aligned))).batch
     rows = everything.source_offsets[own_links.pair_of_link()] + own_links.source
     columns = everything.target_offsets[own_links.pair_of_link()] + own_links.target
@@ -135,3 +147,13 @@ def test_names_look_alike_across_scripts():
     assert (bits[0] == bits[1]).all()
     assert (bits[3] == bits[4]).all()
     assert np.bitwise_count(bits[0] & bits[2]).sum() <= 3
+
+
+@settings(deadline=None)
+@given(st.lists(st.text([*"ab_語😀\ud800\0\u200b\u3001", *" \t\n\x1c\x85\xa0\u2028\u3000"], max_size=30), max_size=30))
+def test_words_are_split_as_python_splits_them(lines):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("annoport.alignment.spaces._AT_ONCE", 8)
+        ours, plain = words_between_spaces(Text(lines)), split_on_spaces(Text(lines))
+    assert (ours.form.table, ours.form.strings()) == (plain.form.table, plain.form.strings())
+    assert ours.segment_word_offsets.tolist() == plain.segment_word_offsets.tolist()

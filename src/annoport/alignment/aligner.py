@@ -1,7 +1,9 @@
 """The trained word aligner."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,29 +13,34 @@ from ..neural.encoder import Encoder
 from ..runtime import PathLike, Runtime
 from ..runtime.arrays import Ints
 from .bitext import Bitext, Side
+from .blocks import Blocks, in_blocks
 from .classifier import Classifier, encoder_classifier, shipped_classifier
 from .comparison import Comparison
-from .guidance import Guidance, Segments, check_links_fit, paired_words, training_text
-from .lattice import fill_lattice
-from .linksets import accumulated, merged, pair_scores, take_pairs, without_links
+from .decoding import THRESHOLD, Decoder, Found, Run, Selection, decode, runs_of
+from .guidance import Guidance, Part, TrainingText, check_links_fit
+from .linksets import accumulated
+from .own_links import Ledger, Memory, OwnLinks
 from .pairs import AlignedPair
+from .similarity import Similarities
 from .statistics import Statistics
-from .training import LARGE, QUICK, SMALL, Pass, classified_links, distinct_pieces, estimate, plan
-from .vocabulary import Vocabulary
+from .training import LARGE, QUICK, SMALL, Material, Pass, estimate, plan
+from .vocabulary import Census, Vocabulary
 
-LEAST = 0.02  # Weaker links are not reported.
-THRESHOLD = 0.45
 _KIND, _VERSION = "alignment", 1
 _WIDEST_BEAM = 3e-3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Aligner:
-    """A pair's links depend on the model and the pair alone, so a saved model repeats its training output."""
+    """A pair's links depend on the model and the pair alone.
+
+    A model remembers the pairs of its training text's first block, so for those it repeats its training output.
+    """
 
     source: Vocabulary
     target: Vocabulary
     statistics: Statistics
+    memory: Memory
     classifier: Classifier
     beam: float
     comparison: Comparison | None = None
@@ -54,39 +61,28 @@ class Aligner:
         If `quick`, even a small text gets only a few light passes. An `encoder` is used as far as it proves to know
         the languages.
         """
-        runtime = runtime or Runtime()
-        *sides, known = training_text(text, guidance or Guidance())
-        source, target = (Vocabulary.of_text(*side) for side in sides)
-        comparison = Comparison.learn(text, encoder, runtime) if encoder else None
-        bitext = _compared(bitext_of((source, target), sides, known), text, comparison, runtime)
-        pieces = distinct_pieces(bitext, runtime)
-        cells = int(bitext.cells(pieces).sum())
-        careful = thorough or comparison is not None or (cells <= SMALL and not quick)
-        classifier = shipped_classifier("deep" if careful or (cells <= LARGE and not quick) else "light")
-        passes = QUICK if quick and cells <= 2 * SMALL else plan(cells, classifier if careful else None)
-        statistics = estimate(bitext, pieces, passes, (source.unit_count, target.unit_count), runtime)
-        beam = min(passes[-1].beam or 1, _WIDEST_BEAM)
-        return cls(source, target, statistics, encoder_classifier() if comparison else classifier, beam, comparison)
+        blocks, runtime = in_blocks(text), runtime or Runtime()
+        return train(blocks, runtime, guidance or Guidance(), thorough=thorough, quick=quick, encoder=encoder).aligner
 
     def apply(self, text: ParallelText, runtime: Runtime | None = None, known_links: Links | None = None) -> Links:
         """Every link with a probability of at least 0.02, with an entry for each pair."""
-        return accumulated(self.apply_in_parts(text, runtime, known_links))
+        found = self.stream(in_blocks(text), runtime or Runtime(), Selection(), known_links)
+        return accumulated(part.links for part in found)
 
-    def apply_in_parts(
-        self, text: ParallelText, runtime: Runtime | None = None, known_links: Links | None = None
-    ) -> Iterator[Links]:
-        """As `apply`, for a run of pairs at a time."""
+    def stream(
+        self, blocks: Blocks, runtime: Runtime, selection: Selection, known_links: Links | None = None
+    ) -> Iterator[Found]:
+        """The selected links of one run of pairs after another."""
         if known_links is not None:
-            check_links_fit(known_links, text)
-        runtime = runtime or Runtime()
-        bitext = bitext_of((self.source, self.target), paired_words(text), known_links)
-        bitext = _compared(bitext, text, self.comparison, runtime)
+            check_links_fit(known_links, blocks)
 
-        def link(run: tuple[int, int]) -> Links:
-            links = self._links(bitext, *run)
-            return links if known_links is None else merged(links, take_pairs(known_links, np.arange(*run)).above(1))
+        def runs() -> Iterator[Run]:
+            for text, known in zip(blocks.texts, blocks.cut(known_links), strict=True):
+                bitext = bitext_of((self.source, self.target), Part.of(text, known), self.comparison, runtime)
+                cells = int(bitext.cells(np.arange(len(bitext))).sum()) * len(blocks) // max(len(text), 1)
+                yield from runs_of(bitext, len(text), known, partial(self._recall, bitext), cells)
 
-        return runtime.map(link, bitext.runs(), "Aligning")
+        return _decoded(self, runs(), len(blocks), runtime, selection)
 
     def align_pair(
         self, source: str | Sequence[str], target: str | Sequence[str], threshold: float = THRESHOLD
@@ -106,22 +102,23 @@ class Aligner:
         if self.comparison:
             only = np.zeros(1, np.int64)
             text = ParallelText(Corpus.of_words(words[:1]), Corpus.of_words(words[1:]), only, only)
-            bitext = _compared(bitext, text, self.comparison, Runtime())
-        links = self._links(bitext, 0, 1)
-        score = pair_scores(links, sides[0].offsets[1:], sides[1].offsets[1:])[0]
-        return AlignedPair.of(words[0], words[1], links.above(threshold), 0, score)
+            bitext = replace(bitext, similarities=self.comparison.similarities(text, bitext, Runtime()))
+        (run,) = runs_of(bitext, 1, None, partial(self._recall, bitext), 0)
+        links, scores = decode(Decoder(self.statistics, self.classifier, self.beam, Selection(threshold)), run)
+        return AlignedPair.of(words[0], words[1], links, 0, scores[0])
 
     def with_hints(self, text: ParallelText, runtime: Runtime, guidance: Guidance) -> "Aligner":
         """Train a little further on the same text and guidance, now with other known links."""
-        *sides, known = training_text(text, guidance)
-        bitext = _compared(bitext_of((self.source, self.target), sides, known), text, self.comparison, runtime)
+        parts = TrainingText(in_blocks(text), guidance)
+        material = Material(bitext_of((self.source, self.target), part, self.comparison, runtime) for part in parts)
         passes = [Pass(1, self.beam, 0.01, shipped_classifier("deep") if self.comparison else self.classifier)]
         units = self.source.unit_count, self.target.unit_count
-        statistics = estimate(bitext, distinct_pieces(bitext, runtime), passes, units, runtime, self.statistics)
-        return replace(self, statistics=statistics)
+        statistics, ledger = estimate(material, passes, units, runtime, (self.statistics, self.memory))
+        return replace(self, statistics=statistics, memory=material.memory(ledger))
 
     def save(self, path: PathLike) -> None:
         parts = {name: getattr(self, name).state() for name in ("source", "target", "statistics", "classifier")}
+        parts["statistics"] |= self.memory.state()
         parts |= {"comparison": self.comparison.state()} if self.comparison else {}
         write_model(path, _KIND, _VERSION, parts | {"beam": self.beam})
 
@@ -133,34 +130,93 @@ class Aligner:
             beam = min(max(1e-6, float(state["beam"])), _WIDEST_BEAM)
             comparison = Comparison.restore(state["comparison"]) if "comparison" in state else None
             classifier = Classifier.restore(state["classifier"], with_encoder=comparison is not None)
-            return cls(source, target, statistics, classifier, beam, comparison)
+            return cls(source, target, statistics, Memory.restore(state["statistics"]), classifier, beam, comparison)
 
         return read_model(path, _KIND, _VERSION, restore)
 
     def __repr__(self) -> str:
         return f"<Aligner of {len(self.source.words)} source and {len(self.target.words)} target words>"
 
-    def _links(self, bitext: Bitext, first: int, last: int) -> Links:
-        """The links of a run of pairs."""
-        bounds = np.searchsorted(bitext.pair, np.arange(first, last + 1))
-        pieces: Ints = np.arange(bounds[0], bounds[-1])
-        if not len(pieces):
-            return without_links(last - first)
-        parts = []
-        for shard in bitext.shards(pieces, 2):  # More than one only if a pair is very long.
-            lattice = fill_lattice(bitext.batch(shard), self.statistics, self.beam, count_jumps=False)
-            parts.append(bitext.in_pairs(shard, classified_links(lattice, self.statistics, self.classifier, LEAST)))
-        links = parts[0] if len(parts) == 1 else Links.concatenate(parts)
-        return replace(links, offsets=links.offsets[bounds - bounds[0]])
+    def _recall(self, bitext: Bitext, pieces: Ints) -> OwnLinks:
+        return self.memory.recall(bitext.fingerprints(pieces))
 
 
-def _compared(bitext: Bitext, text: ParallelText, comparison: Comparison | None, runtime: Runtime) -> Bitext:
-    return replace(bitext, similarities=comparison.similarities(text, bitext, runtime)) if comparison else bitext
+class Training(NamedTuple):
+    """An aligner, with the text that it has just learned from and what each piece gave to its counts."""
+
+    aligner: Aligner
+    blocks: Blocks
+    known_links: Links | None
+    material: Material
+    ledger: Ledger
+
+    def stream(self, runtime: Runtime, selection: Selection) -> Iterator[Found]:
+        """As `Aligner.stream`, but every pair is judged without its own counts, remembered by the model or not."""
+
+        def recall(numbers: Ints, pieces: Ints) -> OwnLinks:
+            return self.ledger.recall(numbers[pieces])
+
+        def runs() -> Iterator[Run]:
+            sizes, known = self.blocks.sizes, self.blocks.cut(self.known_links)
+            for pairs, links, (bitext, numbers, _) in zip(sizes, known, self.material, strict=False):
+                yield from runs_of(bitext, pairs, links, partial(recall, numbers), self.material.cells)
+
+        return _decoded(self.aligner, runs(), len(self.blocks), runtime, selection)
 
 
-def bitext_of(vocabularies: Sequence[Vocabulary], sides: Sequence[Segments], known: Links | None) -> Bitext:
+def train(
+    blocks: Blocks,
+    runtime: Runtime,
+    guidance: Guidance,
+    *,
+    thorough: bool = False,
+    quick: bool = False,
+    encoder: Encoder | None = None,
+) -> Training:
+    """See `Aligner.train`."""
+    parts = TrainingText(blocks, guidance)
+    source, target = vocabularies_of(parts)
+    comparison = Comparison.learn(blocks.texts[0], encoder, runtime) if encoder else None
+    material = Material(bitext_of((source, target), part, comparison, runtime) for part in parts)
+    cells = material.cells
+    careful = thorough or comparison is not None or (cells <= SMALL and not quick)
+    classifier = shipped_classifier("deep" if careful or (cells <= LARGE and not quick) else "light")
+    passes = QUICK if quick and cells <= 2 * SMALL else plan(cells, classifier if careful else None)
+    statistics, ledger = estimate(material, passes, (source.unit_count, target.unit_count), runtime)
+    beam = min(passes[-1].beam or 1, _WIDEST_BEAM)
+    classifier = encoder_classifier() if comparison else classifier
+    aligner = Aligner(source, target, statistics, material.memory(ledger), classifier, beam, comparison)
+    return Training(aligner, blocks, guidance.known_links, material, ledger)
+
+
+def vocabularies_of(parts: Iterable[Part]) -> tuple[Vocabulary, Vocabulary]:
+    source, target = Census(), Census()
+    for part in parts:
+        source.add(*part.source)
+        target.add(*part.target)
+    return source.vocabulary(), target.vocabulary()
+
+
+def bitext_of(
+    vocabularies: Sequence[Vocabulary], part: Part, comparison: Comparison | None = None, runtime: Runtime | None = None
+) -> Bitext:
     source, target = (
         Side(*vocabulary.describe_text(side.form, side.upos), side.offsets, vocabulary.nested)
-        for vocabulary, side in zip(vocabularies, sides, strict=True)
+        for vocabulary, side in zip(vocabularies, (part.source, part.target), strict=True)
     )
-    return Bitext.of(source, target, known)
+    bitext = Bitext.of(source, target, part.known_links)
+    if comparison is None:
+        return bitext
+    if part.text is None:
+        return replace(bitext, similarities=Similarities.of([], comparison.gauge.trust))
+    return replace(bitext, similarities=comparison.similarities(part.text, bitext, runtime or Runtime()))
+
+
+def _decoded(
+    aligner: Aligner, runs: Iterator[Run], pairs: int, runtime: Runtime, selection: Selection
+) -> Iterator[Found]:
+    decoder = Decoder(aligner.statistics, aligner.classifier, aligner.beam, selection)
+    with runtime.stage("Aligning", pairs) as advance:
+        for found in runtime.spread(decode, decoder, runs):
+            advance(len(found.links))
+            yield found

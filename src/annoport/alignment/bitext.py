@@ -1,6 +1,6 @@
-"""Parallel text as the kernels take it: pieces of bounded length, in batches."""
+"""Parallel text as the aligner sees it: described words, in pieces of bounded length."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,40 +10,14 @@ from ..corpus import Links
 from ..runtime import shard_ranges
 from ..runtime.arrays import Ints, offsets_of, take_groups
 from ..runtime.kernels import kernel
+from .own_links import PackedLinks
 from .similarity import Similarities
+from .tape import ranges
 from .vocabulary import Words
 
 LONGEST = 250  # Words on one side of a piece. A position must fit in a byte.
-_BATCH_CELLS = 2**17
+BATCH_CELLS = 2**17
 _PIECE_COST = 32  # In cells, so that a batch of tiny pieces is not huge.
-_WEIGHT_STEPS = 2**16 - 1
-
-
-class PackedLinks(NamedTuple):
-    """Links within pieces, at four bytes each: source, target and a 16-bit weight."""
-
-    offsets: Ints
-    packed: Ints
-
-    @classmethod
-    def of(cls, links: Links) -> "PackedLinks":
-        cell = links.source.astype(np.uint32) << 24 | links.target.astype(np.uint32) << 16
-        return cls(links.offsets, cell | np.rint(np.minimum(links.weight, 1) * _WEIGHT_STEPS).astype(np.uint32))
-
-    @classmethod
-    def concatenate(cls, parts: Sequence["PackedLinks"]) -> "PackedLinks":
-        lengths = np.concatenate([np.zeros(0, np.int64), *(np.diff(part.offsets) for part in parts)])
-        return cls(offsets_of(lengths), np.concatenate([np.zeros(0, np.uint32), *(part.packed for part in parts)]))
-
-    def unpack(self, groups: Ints | None = None) -> Links:
-        """The links of the chosen groups, or of all. Group -1 is empty."""
-        offsets, packed = self
-        if groups is not None:
-            starts = offsets[groups]
-            items, offsets = _ranges(starts, np.where(groups < 0, 0, offsets[groups + 1] - starts))
-            packed = packed[items]
-        weight = (packed & 0xFFFF).astype(np.float32) / np.float32(_WEIGHT_STEPS)
-        return Links(offsets, (packed >> 24).astype(np.int32), (packed >> 16 & 0xFF).astype(np.int32), weight)
 
 
 class Side(NamedTuple):
@@ -54,19 +28,19 @@ class Side(NamedTuple):
     offsets: Ints
     nested: bool
 
+    def take(self, starts: Ints, lengths: Ints) -> "Side":
+        """Some runs of words as segments, with only the types that they use."""
+        words, offsets = ranges(starts, lengths)
+        codes, used = self.codes.take(words), np.zeros(len(self.types.kind), bool)
+        used[codes] = True
+        kept, new_code = np.flatnonzero(used), np.empty(len(used), np.min_scalar_type(np.count_nonzero(used)))
+        new_code[kept] = np.arange(len(kept))
+        return Side(self.types.take(kept), new_code.take(codes), offsets, self.nested)
 
-class Batch(NamedTuple):
-    """Some pieces, with a description of every word. A piece's cells are its source x target words, row by row."""
-
-    source: Words
-    target: Words
-    source_offsets: Ints
-    target_offsets: Ints
-    cell_offsets: Ints
-    hints: Links
-    fingerprints: Ints
-    nested: bool
-    similarities: Similarities | None
+    def words(self, first: int, last: int) -> tuple[Words, Ints]:
+        """The words of a run of segments, and the segments' offsets among them."""
+        offsets = self.offsets[first : last + 1]
+        return self.types.take(self.codes[offsets[0] : offsets[-1]].astype(np.intp)), offsets - offsets[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,18 +80,23 @@ class Bitext:
     def cells(self, pieces: Ints) -> Ints:
         return self.lengths[0, pieces] * self.lengths[1, pieces]
 
-    def shards(self, pieces: Ints, scale: int = 1) -> list[Ints]:
+    def origins(self, pieces: Ints) -> Ints:
+        """(2, pieces): where each piece starts in its pair."""
+        pair_starts = [side.offsets[self.pair[pieces]] for side in (self.source, self.target)]
+        return (self.starts[:, pieces] - pair_starts).astype(np.int32)
+
+    def batches(self, pieces: Ints, scale: int = 1) -> list[Ints]:
         """The pieces in groups of `scale` times the usual size of a batch."""
         if len(pieces) < 2:
             return [pieces] * len(pieces)
-        ranges = shard_ranges(offsets_of(self.cells(pieces) + _PIECE_COST), scale * _BATCH_CELLS)
-        return [pieces[first:last] for first, last in ranges]
+        spans = shard_ranges(offsets_of(self.cells(pieces) + _PIECE_COST), scale * BATCH_CELLS)
+        return [pieces[first:last] for first, last in spans]
 
-    def runs(self) -> list[tuple[int, int]]:
-        """All pairs, in (start, stop) runs of about a batch each."""
+    def runs(self, pairs: int) -> list[tuple[int, int]]:
+        """The first pairs, in (start, stop) runs of about a batch each."""
         costs = self.lengths[0] * self.lengths[1] + _PIECE_COST
-        by_pair = np.bincount(self.pair, costs, len(self.source.offsets) - 1).astype(np.int64)
-        return shard_ranges(offsets_of(by_pair), _BATCH_CELLS)
+        by_pair = np.bincount(self.pair, costs, pairs)[:pairs].astype(np.int64)
+        return shard_ranges(offsets_of(by_pair), BATCH_CELLS)
 
     def fingerprints(self, pieces: Ints) -> Ints:
         """A 64-bit hash of each piece's words, by which a model knows the pieces that it was trained on."""
@@ -125,34 +104,6 @@ class Bitext:
         for side, starts, lengths in zip((self.source, self.target), self.starts, self.lengths, strict=True):
             _mix_in(side.types.units[-1], side.codes, starts[pieces], lengths[pieces], hashes)
         return hashes
-
-    def batch(self, pieces: Ints) -> Batch:
-        source_words, source_offsets = _ranges(self.starts[0, pieces], self.lengths[0, pieces])
-        target_words, target_offsets = _ranges(self.starts[1, pieces], self.lengths[1, pieces])
-        cell_offsets = offsets_of(self.cells(pieces))
-        return Batch(
-            self.source.types.take(self.source.codes[source_words]),
-            self.target.types.take(self.target.codes[target_words]),
-            source_offsets,
-            target_offsets,
-            cell_offsets,
-            self.hints.unpack(pieces),
-            self.fingerprints(pieces),
-            self.source.nested and self.target.nested,
-            self.similarities and self.similarities.take(pieces, cell_offsets),
-        )
-
-    def in_pairs(self, pieces: Ints, links: Links) -> Links:
-        """The pieces' links, with positions counted from the start of the pair."""
-        pair, sizes = self.pair[pieces], np.diff(links.offsets)
-        source = links.source + np.repeat((self.starts[0, pieces] - self.source.offsets[pair]).astype(np.int32), sizes)
-        target = links.target + np.repeat((self.starts[1, pieces] - self.target.offsets[pair]).astype(np.int32), sizes)
-        return Links(links.offsets, source, target, links.weight)
-
-
-def _ranges(starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
-    offsets = offsets_of(lengths)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], lengths), offsets
 
 
 @kernel

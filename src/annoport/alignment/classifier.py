@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..formats.model_file import State, read_model, require
+from ..formats.model_file import State, read_model, require, require_array
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
 from .candidates import CELL_FEATURES, WORD_FEATURES, Candidates
@@ -20,6 +20,7 @@ SHIPPED = Path(__file__).with_name("classifiers.annoport")
 SHIPPED_FOR_ENCODER = Path(__file__).with_name("encoder_classifier.annoport")
 KIND, VERSION = "link classifier", 1
 SENDERS = 14  # A cell hears from its eight neighbours and from the cells of six words.
+_MOST_UPDATES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,9 @@ class Classifier:
     @classmethod
     def restore(cls, state: State, *, with_encoder: bool = False) -> "Classifier":
         words, cells, *updates, last = layers = state["layers"]
-        sound = all(layer.dtype == np.float32 and layer.ndim == 2 and np.isfinite(layer).all() for layer in layers)
-        require(sound and 0 < state["least"] < 1, "the classifier's weights are not numbers")
+        for layer in layers:
+            require(require_array(layer, np.float32, None, None).size, "a layer of the classifier is empty")
+        require(len(updates) <= _MOST_UPDATES and 0 < state["least"] < 1, "the classifier's settings are out of range")
         width, features = cells.shape[1], CELL_FEATURES + SIMILARITY_FEATURES * with_encoder
         fits = words.shape[0] == WORD_FEATURES + 1 and len(cells) == features + 6 * words.shape[1] + 1
         for update in updates:

@@ -32,7 +32,7 @@ class Usage(NamedTuple):
 
     @classmethod
     def empty(cls, words: int) -> "Usage":
-        block = np.zeros((4 * LEVELS + 2, words), np.float32)
+        block = np.empty((4 * LEVELS + 2, words), np.float32)
         frequency, linked, rarity = block[: 3 * LEVELS].reshape(3, LEVELS, words)
         return cls(np.empty((LEVELS, words), np.uint8), frequency, linked, block[-1], rarity, block[3 * LEVELS : -1])
 

@@ -1,6 +1,6 @@
 """What a user knows about a parallel text before it is aligned."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,11 +8,15 @@ import numpy as np
 
 from ..corpus import Column, Corpus, Links, ParallelText
 from ..corpus.column import fold
+from ..corpus.soundness import check_links
+from ..formats.link_positions import Lengths, misfits
 from ..runtime import InputError
 from ..runtime.arrays import Ints, offsets_of, take_groups
+from .blocks import Blocks, in_blocks
 from .linksets import without_links
 
 _STEM = 4
+_SMALL_PART = 2**21  # Source words.
 
 
 @dataclass(frozen=True)
@@ -21,7 +25,7 @@ class Guidance:
 
     word_list: Sequence[tuple[str, str]] = ()  # (source, target) translations; either may be several words.
     known_links: Links | None = None  # An entry for each pair. Weight 1 is certain; less is a hint.
-    extra_texts: Sequence[ParallelText] = ()  # Used only for training.
+    extra_texts: Sequence[ParallelText | Blocks] = ()  # Used only for training.
 
 
 class Segments(NamedTuple):
@@ -56,50 +60,81 @@ class Segments(NamedTuple):
     def lengths(self) -> Ints:
         return np.diff(self.offsets)
 
-    def words(self, segment: int) -> list[str]:
-        return [self.form[word] for word in range(self.offsets[segment], self.offsets[segment + 1])]
-
 
 def paired_words(text: ParallelText) -> tuple[Segments, Segments]:
     return Segments.of(text.source, text.source_segments), Segments.of(text.target, text.target_segments)
 
 
-def check_links_fit(links: Links, text: ParallelText, name: object = "the known links") -> None:
-    if len(links) != len(text):
-        raise InputError(name, f"has {len(links)} lines of links for {len(text)} pairs; give each pair a line")
-    pair = links.pair_of_link()
-    rows, columns = (side.lengths[pair] for side in paired_words(text))
-    outside = (links.source >= rows) | (links.target >= columns) | (np.minimum(links.source, links.target) < 0)
-    for link in np.flatnonzero(outside)[:1].tolist():
-        problem = (
-            f"the link {links.source[link]}-{links.target[link]} is outside its pair of {rows[link]} source and "
-            f"{columns[link]} target words; count from 0, source first"
-        )
-        raise InputError(name, problem, int(pair[link]) + 1)
+def lengths_of(text: ParallelText | Blocks) -> Lengths:
+    """The number of source words, and of target words, in each pair."""
+    source, target = np.concatenate([[side.lengths for side in paired_words(own)] for own in in_blocks(text).texts], 1)
+    return source, target
 
 
-def training_text(text: ParallelText, guidance: Guidance) -> tuple[Segments, Segments, Links | None]:
-    """The text, then the extra texts, then the word list's entries as short pairs; and the links known in them."""
-    parts = [paired_words(part) for part in (text, *guidance.extra_texts)]
-    if guidance.known_links is not None:
-        check_links_fit(guidance.known_links, text)
-    known = [without_links(len(text)) if guidance.known_links is None else guidance.known_links]
-    known += [without_links(len(extra)) for extra in guidance.extra_texts]
-    if entries := _relevant(guidance.word_list, parts):
-        source, target = (Segments.of(Corpus.of_words(side)) for side in zip(*entries, strict=True))
-        parts.append((source, target))
-        known.append(Links.of_pairs([[(0, 0)] * (len(ours) == len(theirs) == 1) for ours, theirs in entries]))
-    source, target = (Segments.concatenate(side) for side in zip(*parts, strict=True))
-    return source, target, Links.concatenate(known) if any(len(links.weight) for links in known) else None
+def check_links_fit(links: Links, text: ParallelText | Blocks, name: object = "the known links") -> None:
+    check_links(links, name)
+    for error in misfits(links, lengths_of(text), name):
+        raise error
 
 
-def _relevant(
-    word_list: Sequence[tuple[str, str]], parts: Sequence[tuple[Segments, Segments]]
-) -> list[tuple[list[str], list[str]]]:
+class Part(NamedTuple):
+    """Pairs to learn from."""
+
+    source: Segments
+    target: Segments
+    known_links: Links | None
+    text: ParallelText | None = None  # The block of the main text that they begin with.
+
+    @classmethod
+    def of(cls, text: ParallelText, known_links: Links | None = None) -> "Part":
+        return cls(*paired_words(text), known_links, text)
+
+    @classmethod
+    def concatenate(cls, parts: Sequence["Part"]) -> "Part":
+        if len(parts) == 1:
+            return parts[0]
+        known = [part.known_links or without_links(len(part.source.lengths)) for part in parts]
+        source, target = ([part.source for part in parts], [part.target for part in parts])
+        return cls(Segments.concatenate(source), Segments.concatenate(target), Links.concatenate(known), parts[0].text)
+
+
+class TrainingText:
+    """The text's blocks, then the extra texts, then the word list's entries as short pairs."""
+
+    def __init__(self, blocks: Blocks, guidance: Guidance) -> None:
+        if guidance.known_links is not None:
+            check_links_fit(guidance.known_links, blocks)
+        self._blocks, self._guidance, self._listed = blocks, guidance, list[Part]()
+        if entries := _relevant(guidance.word_list, self._parts()):
+            source, target = (Segments.of(Corpus.of_words(side)) for side in zip(*entries, strict=True))
+            known = Links.of_pairs([[(0, 0)] * (len(ours) == len(theirs) == 1) for ours, theirs in entries])
+            self._listed.append(Part(source, target, known))
+
+    def __iter__(self) -> Iterator[Part]:
+        """A part for each block. What follows the text joins the part before it while that is small."""
+        waiting: list[Part] = []
+        for part in self._parts():
+            if waiting and (part.text is not None or sum(len(one.source.form) for one in waiting) > _SMALL_PART):
+                yield Part.concatenate(waiting)
+                waiting = []
+            waiting.append(part)
+        yield Part.concatenate(waiting)
+
+    def _parts(self) -> Iterator[Part]:
+        yield from map(Part.of, self._blocks.texts, self._blocks.cut(self._guidance.known_links))
+        for extra in self._guidance.extra_texts:
+            yield from (Part(*paired_words(text), None) for text in in_blocks(extra).texts)
+        yield from self._listed
+
+
+def _relevant(word_list: Sequence[tuple[str, str]], parts: Iterable[Part]) -> list[tuple[list[str], list[str]]]:
     """The entries whose stems all occur. The rest of a big dictionary would only distort the text's frequencies."""
     if not word_list:
         return []
-    stems = [{fold(word)[:_STEM] for part in side for word in part.form.table} for side in zip(*parts, strict=True)]
+    stems: list[set[str]] = [set(), set()]
+    for part in parts:
+        for own, side in zip(stems, (part.source, part.target), strict=True):
+            own.update(fold(word)[:_STEM] for word in side.form.table)
 
     def occurring(entries: Iterable[tuple[list[str], list[str]]]) -> list[tuple[list[str], list[str]]]:
         return [

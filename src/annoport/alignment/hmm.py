@@ -77,7 +77,7 @@ def _sum_steps(
 
 @kernel
 def chain_posteriors(chain: Chain, jumps: Floats, beam: float, posterior: Floats, jump_counts: Floats) -> None:
-    """Forward-backward over the states that hold at least `beam` of a step's mass. `posterior` starts as zeros.
+    """Forward-backward over the states that hold at least `beam` of a step's mass.
 
     A step that picks no word stays where it was (Och and Ney 2003), so a node is the last place linked: 0 before
     the first word, else the state + 1. Expected jumps are added to `jump_counts`, unless that is empty.
@@ -134,6 +134,8 @@ def chain_posteriors(chain: Chain, jumps: Floats, beam: float, posterior: Floats
                 role[node] = chain.state_roles[state_zero + place[node] - 1] if place[node] else 0
             stay[step], bounds[step + 2] = unlinked * scale, kept
 
+        for cell in range(np.uint64(first), np.uint64(first + steps * states)):
+            posterior[cell] = zero
         total = zero
         for node in range(bounds[steps], bounds[steps + 1]):
             future[node] = jumps[0, 0, BAND_OF[states + 1 + LONGEST - place[node]]]

@@ -7,9 +7,9 @@ import numpy as np
 from ..corpus import Links
 from ..runtime.arrays import Floats, Ints
 from ..runtime.kernels import kernel
-from .bitext import Batch
 from .emissions import Usage, emit, hint_factors, leave_out, measure_usage, prior_odds
 from .hmm import Chain, chain_posteriors, diagonal_posteriors
+from .shards import Batch
 from .statistics import JUMP_SHAPE, Statistics
 from .table import look_up
 from .vocabulary import LEVELS
@@ -43,15 +43,14 @@ class Lattice(NamedTuple):
 
 def fill_lattice(batch: Batch, statistics: Statistics, beam: float | None, *, count_jumps: bool = True) -> Lattice:
     """Run the HMMs within `beam` or, for None, the simpler model that starts training."""
-    source, target, rows, columns, cell_offsets, hints, fingerprints, nested, similarities = batch
-    known = statistics.find(fingerprints)
-    own = _within(statistics.links.unpack(known), rows, columns)
+    source, target, rows, columns, cell_offsets, hints, own, seen, nested, similarities = batch
+    own = _within(own, rows, columns)
     usage = Usage.empty(rows[-1]), Usage.empty(columns[-1])
     for side, (words, offsets, positions) in enumerate([(source, rows, own.source), (target, columns, own.target)]):
         totals, size = statistics.totals[side], statistics.sizes[side]
-        measure_usage(words.units, offsets, totals, size, known >= 0, (own.offsets, positions, own.weight), usage[side])
+        measure_usage(words.units, offsets, totals, size, seen, (own.offsets, positions, own.weight), usage[side])
 
-    block = np.zeros((LEVELS + 5, cell_offsets[-1]), np.float32)
+    block = np.empty((LEVELS + 5, cell_offsets[-1]), np.float32)
     counts, prior, emissions, posteriors = block[:LEVELS], block[LEVELS], block[-4:-2], block[-2:]
     look_up(statistics.table, source.units, target.units, rows, columns, nested, counts)
     leave_out(counts, (own.offsets, own.source, own.target, own.weight), rows, columns, usage[0].twins, usage[1].twins)

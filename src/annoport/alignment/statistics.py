@@ -1,17 +1,15 @@
 """The counts that one pass over a text gathers, from which the next pass takes its probabilities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ..corpus import Links
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_array
 from ..runtime.arrays import Floats, Ints
-from ..runtime.kernels import kernel
-from .bitext import Batch, PackedLinks
 from .hmm import BANDS, jump_weights
-from .table import Table, add
+from .table import Table
 from .vocabulary import KINDS, LEVELS, ROLES
 
 JUMP_SHAPE = (2, 2, ROLES, BANDS)
@@ -27,8 +25,6 @@ class Statistics:
     totals: tuple[Floats, Floats]  # (units, 2): each unit's frequency, and the weight of its links.
     kind_links: Floats  # (KINDS, KINDS)
     jump_counts: Floats  # JUMP_SHAPE
-    fingerprints: Ints  # Of the pieces counted.
-    links: PackedLinks  # Of the pieces counted, so that each can be judged without its own share.
 
     @cached_property
     def table(self) -> Table:
@@ -61,21 +57,14 @@ class Statistics:
             shares.append(np.maximum(best - 0.5, 0.25) / (totals[:, 0] + 1))
         return shares
 
-    @cached_property
-    def _sorted_fingerprints(self) -> tuple[Ints, Ints]:
-        order = np.argsort(self.fingerprints, kind="stable")
-        return np.append(self.fingerprints[order], np.uint64(0)), np.append(order, -1)
-
     def prepare(self) -> "Statistics":
         """Derive everything now, rather than in several threads at once."""
-        _ = self.table, self.sizes, self.jumps, self.affinity, self.loyalty, self._sorted_fingerprints
+        _ = self.table, self.sizes, self.jumps, self.affinity, self.loyalty
         return self
 
-    def find(self, fingerprints: Ints) -> Ints:
-        """The number of each piece among those counted, or -1."""
-        known, order = self._sorted_fingerprints
-        place = np.searchsorted(known[:-1], fingerprints)
-        return np.where(known[place] == fingerprints, order[place], -1)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What is derived is several times the size of the counts, so a worker derives it again."""
+        return _prepared, tuple(getattr(self, field.name) for field in fields(self))
 
     def state(self) -> State:
         return {
@@ -84,23 +73,17 @@ class Statistics:
             "totals": list(self.totals),
             "kind_links": self.kind_links,
             "jump_counts": self.jump_counts,
-            "fingerprints": self.fingerprints,
-            "link_offsets": self.links.offsets,
-            "links": self.links.packed,
         }
 
     @classmethod
     def restore(cls, state: State, unit_counts: tuple[int, int]) -> "Statistics":
         def checked(array: Floats, dtype: type, *shape: int) -> Floats:
-            require(array.dtype == dtype and array.shape == shape, "an array has the wrong type or shape")
-            require(np.isfinite(array).all() and (array >= 0).all(), "a count is negative or not finite")
+            require((require_array(array, dtype, *shape) >= 0).all(), "a count is negative")
             return array
 
-        keys, pieces = checked(state["keys"], np.uint64, len(state["counts"])), len(state["fingerprints"])
+        keys = checked(state["keys"], np.uint64, len(state["counts"]))
         for units, count in zip(_units(keys), unit_counts, strict=True):
             require(((units > 0) & (units < count)).all(), "a link count is for an unknown word")
-        offsets = checked(state["link_offsets"], np.int64, pieces + 1)
-        require(offsets[0] == 0 and (np.diff(offsets) >= 0).all(), "the links are out of order")
         source, target = (checked(state["totals"][side], np.float32, unit_counts[side], 2) for side in (0, 1))
         return cls(
             keys,
@@ -108,50 +91,6 @@ class Statistics:
             (source, target),
             checked(state["kind_links"], np.float64, KINDS, KINDS),
             checked(state["jump_counts"], np.float64, *JUMP_SHAPE),
-            checked(state["fingerprints"], np.uint64, pieces),
-            PackedLinks(offsets, checked(state["links"], np.uint32, int(offsets[-1]))),
-        ).prepare()
-
-
-class Tally:
-    """Gathers the links of batches, in the order given, into `Statistics`."""
-
-    def __init__(self, unit_counts: tuple[int, int]) -> None:
-        self._table, self._entries = Table.of(np.zeros(0, np.uint64), np.zeros(0, np.float32)), 0
-        self._totals = [np.zeros((count, 2)) for count in unit_counts]
-        self._kind_links, self._jump_counts = np.zeros((KINDS, KINDS)), np.zeros(JUMP_SHAPE)
-        self._fingerprints = [np.zeros(0, np.uint64)]
-        self._links: list[PackedLinks] = []
-
-    def add(self, batch: Batch, packed: PackedLinks, jump_counts: Floats) -> None:
-        links: Links = packed.unpack()  # Count the rounded weights, since those are what will be left out again.
-        sizes = np.diff(links.offsets)
-        rows = np.repeat(batch.source_offsets[:-1], sizes) + links.source
-        columns = np.repeat(batch.target_offsets[:-1], sizes) + links.target
-        _add_totals(batch.source.units, rows, links.weight, self._totals[0])
-        _add_totals(batch.target.units, columns, links.weight, self._totals[1])
-        kinds = batch.source.kind[rows].astype(np.int64) * KINDS + batch.target.kind[columns]
-        self._kind_links += np.bincount(kinds, links.weight, KINDS**2).reshape(KINDS, KINDS)
-        if 3 * (self._entries + LEVELS * len(rows)) > 2 * len(self._table.keys):
-            self._table = Table.of(*self._table.entries(), room=LEVELS * len(rows))
-        for ours, theirs in zip(batch.source.units, batch.target.units, strict=True):
-            keys = ours[rows].astype(np.int64) << 32 | theirs[columns]
-            self._entries += add(self._table, keys.view(np.uint64), links.weight)
-        self._jump_counts += jump_counts
-        self._fingerprints.append(batch.fingerprints)
-        self._links.append(packed)
-
-    def finish(self, least: float = 0) -> Statistics:
-        """The statistics, without the counts below `least`."""
-        kept = np.flatnonzero(self._table.counts > least)
-        return Statistics(
-            self._table.keys[kept],
-            self._table.counts[kept],
-            (self._totals[0].astype(np.float32), self._totals[1].astype(np.float32)),
-            self._kind_links,
-            self._jump_counts,
-            np.concatenate(self._fingerprints),
-            PackedLinks.concatenate(self._links),
         ).prepare()
 
 
@@ -159,10 +98,5 @@ def _units(keys: Ints) -> tuple[Ints, Ints]:
     return (keys >> np.uint64(32)).view(np.int64), (keys & np.uint64(0xFFFFFFFF)).view(np.int64)
 
 
-@kernel
-def _add_totals(units: Ints, words: Ints, weights: Floats, totals: Floats) -> None:
-    for level in range(LEVELS):
-        for word in range(units.shape[1]):
-            totals[units[level, word], 0] += 1
-        for link in range(len(words)):
-            totals[units[level, words[link]], 1] += weights[link]
+def _prepared(*values: Any) -> Statistics:
+    return Statistics(*values).prepare()

@@ -62,7 +62,7 @@ def add(table: Table, keys: Ints, amounts: Floats) -> int:
 
 @kernel
 def look_up(table: Table, source: Ints, target: Ints, rows: Ints, columns: Ints, nested: bool, found: Floats) -> None:
-    """Write the count of every cell at every level into `found`, which starts as zeros.
+    """Write the count of every cell at every level into `found`.
 
     If the levels are `nested`, two words are looked up only where their shorter stems have a count.
     Hits are too irregular to predict, so each step filters a list of cells without a branch.
@@ -78,6 +78,8 @@ def look_up(table: Table, source: Ints, target: Ints, rows: Ints, columns: Ints,
         listed = np.uint64(0)
         for level in range(len(found)):
             earlier, listed, retries = listed, np.uint64(0), np.uint64(0)
+            for index in range(height * width):
+                found[level, first + index] = 0
             if level and nested:
                 for entry in range(earlier):
                     i, j = np.uint64(spots[entry]) >> byte, np.uint64(spots[entry] & 255)

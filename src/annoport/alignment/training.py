@@ -1,23 +1,29 @@
 """The passes over a text that estimate its `Statistics`."""
 
-from collections.abc import Callable
-from functools import partial
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus import Links
 from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints
-from .bitext import Batch, Bitext, PackedLinks
-from .candidates import Candidates, find_candidates
+from ..runtime.spool import Spool
+from .bitext import Bitext
 from .classifier import Classifier
-from .lattice import Lattice, fill_lattice
+from .decoding import classified_links
+from .duplicates import distinct_numbers
+from .lattice import fill_lattice
 from .linksets import merged
-from .statistics import Statistics, Tally
+from .own_links import Ledger, Memory, PackedLinks
+from .shards import Shard, grouped
+from .statistics import JUMP_SHAPE, Statistics
+from .tally import Tally
 
 SMALL = 2_000_000  # Cells, in about 4,000 pairs of sentences.
 LARGE = 10_000_000  # Cells, past which time counts for more than the last tenths of a point.
+_HUGE = 100_000_000
 _GROWTH = 7
 
 
@@ -43,74 +49,79 @@ def plan(cells: int, classifier: Classifier | None) -> list[Pass]:
     stride = -(-2 * cells // SMALL)
     passes = [Pass(stride, None, 0.003)] * 3 + [Pass(stride, 3e-3, 0.03)] * 2
     while stride > 1:
-        stride = max(stride // _GROWTH, 1)
+        # Were a huge text's strides not powers, its last sample could be half of it.
+        stride = max(stride // _GROWTH, 1) if cells <= _HUGE else _GROWTH ** int(math.log(stride - 0.5, _GROWTH))
         passes.append(Pass(stride, 3e-3, 0.05) if stride > 1 or cells <= LARGE else Pass(1, 1e-2, 0.08))
     return passes + ([Pass(1, 1e-3, 0.02), Pass(1, 1e-3, 0.02, classifier)] if classifier else [])
 
 
-def distinct_pieces(bitext: Bitext, runtime: Runtime) -> Ints:
-    """The first copy of each piece. A second copy would vouch for the first one's mistakes."""
-    shards = bitext.shards(np.arange(len(bitext)))
-    fingerprints = np.concatenate([np.zeros(0, np.uint64), *runtime.map(bitext.fingerprints, shards)])
-    return np.sort(np.unique(fingerprints, return_index=True)[1])
+class Material:
+    """A training text as bitexts, in which each piece has its number among the distinct ones.
+
+    Only first copies are counted: a second would vouch for the first one's mistakes.
+    """
+
+    def __init__(self, bitexts: Iterable[Bitext]) -> None:
+        self.bitexts = Spool(bitexts)
+        self.numbers = Spool(distinct_numbers(bitext.fingerprints(np.arange(len(bitext))) for bitext in self.bitexts))
+        self.pieces = self.cells = 0  # Of the first copies.
+        for bitext, _, firsts in self:
+            self.pieces += len(firsts)
+            self.cells += int(bitext.cells(firsts).sum())
+
+    def __iter__(self) -> Iterator[tuple[Bitext, Ints, Ints]]:
+        """Each bitext, its pieces' numbers, and the pieces that are first copies."""
+        return ((bitext, *numbers) for bitext, numbers in zip(self.bitexts, self.numbers, strict=True))
+
+    def memory(self, ledger: Ledger) -> Memory:
+        """What a model keeps of a pass over every piece: the first block alone, so that its size is bounded."""
+        bitext, numbers, firsts = next(iter(self))
+        return Memory(bitext.fingerprints(firsts), ledger.recall(numbers[firsts]).links)
 
 
 def estimate(
-    bitext: Bitext,
-    pieces: Ints,
+    material: Material,
     passes: list[Pass],
     unit_counts: tuple[int, int],
     runtime: Runtime,
-    statistics: Statistics | None = None,
-) -> Statistics:
-    """Make the passes over the pieces, starting from `statistics` or from nothing."""
-    statistics = statistics or Tally(unit_counts).finish()
-    shards = [bitext.shards(pieces[:: one.stride]) for one in passes]
-    with runtime.stage("Training the aligner", sum(map(len, shards))) as advance:
-        for one, own_shards in zip(passes, shards, strict=True):
-            statistics = _count(partial(_expect, bitext, statistics, one), own_shards, unit_counts, runtime, advance)
-    return statistics
+    start: tuple[Statistics, Memory] | None = None,
+) -> tuple[Statistics, Ledger]:
+    """Make the passes, starting from a model's counts or from nothing."""
+    own: Memory | Ledger
+    statistics, own = start or (Tally(unit_counts).finish(), Memory.empty())
+    with runtime.stage("Training the aligner", sum(-(-material.pieces // one.stride) for one in passes)) as advance:
+        for one in passes:
+            tally, ledger, sent = Tally(unit_counts), Ledger(one.stride), deque[Shard]()
+            for links, jump_counts in runtime.spread(_expect, (statistics, one), _shards(material, one, own, sent)):
+                tally.add(sent.popleft(), links, jump_counts)
+                ledger.append(links)
+                advance(len(links.offsets) - 1)
+            del statistics  # Make room for the next.
+            statistics, own = tally.finish(), ledger
+    return statistics, ledger
 
 
-def classified_links(lattice: Lattice, statistics: Statistics, classifier: Classifier, least: float) -> Links:
-    """The links with a probability of at least `least`."""
-    candidates = find_candidates(lattice, statistics, classifier.least)
-    if classifier.takes_similarities:
-        candidates = with_similarities(candidates, lattice)
-    probabilities = classifier.probabilities(candidates)
-    kept = np.flatnonzero(probabilities >= least)
-    return lattice.links_at(candidates.cells[kept], probabilities[kept])
+def _shards(material: Material, one: Pass, own: Memory | Ledger, sent: deque[Shard]) -> Iterator[Shard]:
+    """The pass's shards. Each also joins `sent`, to be counted there when its links come back."""
+    for bitext, numbers, firsts in material:
+        batches = bitext.batches(firsts[numbers[firsts] % one.stride == 0])
+        for group in grouped(batches, material.cells // one.stride):
+            pieces = np.concatenate(group)
+            names = numbers[pieces] if isinstance(own, Ledger) else bitext.fingerprints(pieces)
+            sent.append(Shard.of(bitext, group, own.recall(names)))
+            yield sent[-1]
 
 
-def with_similarities(candidates: Candidates, lattice: Lattice) -> Candidates:
-    batch, agreed = lattice.batch, lattice.posteriors[0] * lattice.posteriors[1]
-    assert batch.similarities
-    more = batch.similarities.features(batch.source_offsets, batch.target_offsets, agreed, candidates.cells)
-    return candidates._replace(cell_features=np.hstack([candidates.cell_features, more]))
-
-
-_Expected = tuple[Batch, PackedLinks, Floats]
-
-
-def _count(
-    expect: Callable[[Ints], _Expected],
-    shards: list[Ints],
-    unit_counts: tuple[int, int],
-    runtime: Runtime,
-    advance: Callable[[int], None],
-) -> Statistics:
-    tally = Tally(unit_counts)
-    for expected in runtime.map(expect, shards):
-        tally.add(*expected)
-        advance(1)
-    return tally.finish()
-
-
-def _expect(bitext: Bitext, statistics: Statistics, one: Pass, pieces: Ints) -> _Expected:
-    batch = bitext.batch(pieces)
-    lattice = fill_lattice(batch, statistics, one.beam)
-    if one.classifier:
-        links = classified_links(lattice, statistics, one.classifier, one.least)
-    else:
-        links = lattice.agreed_links(one.least, strict=one.beam is None)
-    return batch, PackedLinks.of(merged(links, batch.hints.above(1))), lattice.jump_counts
+def _expect(shared: tuple[Statistics, Pass], shard: Shard) -> tuple[PackedLinks, Floats]:
+    """The shard's expected links and jumps."""
+    statistics, one = shared
+    parts, jump_counts = [], np.zeros(JUMP_SHAPE)
+    for batch in shard.batches():
+        lattice = fill_lattice(batch, statistics, one.beam)
+        if one.classifier:
+            links = classified_links(lattice, statistics, one.classifier, one.least)
+        else:
+            links = lattice.agreed_links(one.least, strict=one.beam is None)
+        parts.append(PackedLinks.of(merged(links, batch.hints.above(1))))
+        jump_counts += lattice.jump_counts
+    return PackedLinks.concatenate(parts), jump_counts

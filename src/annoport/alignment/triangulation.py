@@ -9,7 +9,8 @@ from scipy import sparse
 from ..corpus import Links, ParallelText
 from ..runtime import Runtime
 from ..runtime.arrays import offsets_of, owners
-from .aligner import LEAST, Aligner
+from .aligner import Aligner
+from .decoding import LEAST
 
 _MOST_BRIDGES = 3
 _NOT_CERTAIN = 0.99

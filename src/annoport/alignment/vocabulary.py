@@ -12,7 +12,7 @@ import numpy as np
 from ..corpus import Column
 from ..corpus.column import fold
 from ..corpus.universal import UPOS_TAGS
-from ..formats.model_file import State, require
+from ..formats.model_file import State, require, require_array
 from ..runtime.arrays import Floats, Ints
 from .spelling import romanize, signatures
 
@@ -24,6 +24,7 @@ ROLES = 1 + KINDS + _OWN_ROLES + _SUFFIX_ROLES  # Role 0 is the edge of the sent
 TRAITS = 8
 _TAGGED_BANDS = KINDS // len(UPOS_TAGS)
 _MARK, _NUMBER, _NAME, _PLAIN = range(4)
+_AT_ONCE = 2**14  # Words described. Each takes a kilobyte meanwhile.
 _ACCENTS = dict.fromkeys(range(0x300, 0x370))
 
 
@@ -55,36 +56,13 @@ class Vocabulary:
     tags: Ints | None = None  # If the text was tagged: each word's usual place in UPOS_TAGS and, last, a rare word's.
 
     @classmethod
-    def of_text(cls, form: Column, offsets: Ints, upos: Column | None = None) -> "Vocabulary":
-        folded = Column.encode([fold(spelling) for spelling in form.table])
-        counts = form.counts()
-        marks = np.append(form.per_word(lambda spelling: _shape(spelling) == _MARK, bool), True)
-        after, before = np.roll(marks, 1), np.roll(marks, -1)
-        after[offsets], before[offsets - 1] = True, True
-        columns = [
-            counts,
-            counts * np.array([not spelling[:1].isupper() for spelling in form.table]),
-            *(np.bincount(form.codes[beside[:-1]], minlength=len(counts)) for beside in (after, before)),
-        ]
-        merged = np.stack([np.bincount(folded.codes, column, len(folded.table)) for column in columns], 1)
-        order = np.argsort(-merged[:, 0], kind="stable")[: np.count_nonzero(merged[:, 0])]
-        words, tags = [folded.table[word] for word in order.tolist()], None
-        given = np.zeros(0) if upos is None else upos.indices_in(UPOS_TAGS)
-        if 2 * np.count_nonzero(given >= 0) > len(form):
-            cells = (folded.codes[form.codes].astype(np.int64) * len(UPOS_TAGS) + given)[given >= 0]
-            votes = np.bincount(cells, minlength=len(folded.table) * len(UPOS_TAGS)).reshape(-1, len(UPOS_TAGS))[order]
-            by_type = (votes > 0).mean(0)
-            tags = np.append((votes + by_type / 2).argmax(1), by_type.argmax())
-        return cls(words, merged[order].astype(np.int32), tags)
-
-    @classmethod
     def restore(cls, state: State) -> "Vocabulary":
         words, counts, tags = state["words"], state["counts"], state["tags"]
         require(all(isinstance(word, str) for word in words), "a word is no string")
-        require(counts.shape == (len(words), 4) and (counts >= 0).all(), "the word counts do not fit the words")
+        require_array(counts, np.int32, len(words), 4, below=2**31)
         if tags is not None:
-            require(tags.shape == (len(words) + 1,) and np.isin(tags, range(len(UPOS_TAGS))).all(), "a tag is unknown")
-        return cls(words, counts.astype(np.int32), None if tags is None else tags.astype(np.int64))
+            require_array(tags, np.int64, len(words) + 1, below=len(UPOS_TAGS))
+        return cls(words, counts, tags)
 
     def state(self) -> State:
         return {"words": list(self.words), "counts": self.counts, "tags": self.tags}
@@ -130,7 +108,13 @@ class Vocabulary:
 
     @cached_property
     def _described(self) -> Words:
-        return self._describe([*self.words, ""], np.arange(len(self.words) + 1), self._index.units, self._index.counts)
+        words, index = [*self.words, ""], self._index
+        ranks, parts = np.arange(len(words)), []
+        for first in range(0, len(words), _AT_ONCE):
+            own = slice(first, first + _AT_ONCE)
+            parts.append(self._describe(words[own], ranks[own], index.units[:, own], index.counts[own]))
+        _, kind, role, spelling, traits = zip(*parts, strict=True)
+        return Words(index.units, np.hstack(kind), np.hstack(role), np.hstack(spelling), np.vstack(traits))
 
     def _describe(self, words: Sequence[str], rank: Ints, units: Ints, counts: Ints) -> Words:
         index = self._index
@@ -164,14 +148,12 @@ class Vocabulary:
 
     @cached_property
     def _index(self) -> "_Index":
-        stems: list[dict[str, int]] = []
+        stems = [dict[str, int]() for _ in range(LEVELS - 1)]
         units = np.zeros((LEVELS, len(self.words) + 1), np.int32)  # The last column is for unseen words.
         units[-1, :-1] = np.arange(len(self.words)) + 1
-        all_stems = [_stems(word) for word in self.words]
-        for level in range(LEVELS - 1):
-            first, numbers = int(units.max()) + 1, dict[str, int]()
-            units[level, :-1] = [numbers.setdefault(own[level], first + len(numbers)) for own in all_stems]
-            stems.append(numbers)
+        for level, numbers in enumerate(stems):
+            first = int(units.max()) + 1
+            units[level, :-1] = [numbers.setdefault(_stems(word)[level], first + len(numbers)) for word in self.words]
         counts = np.concatenate([self.counts, np.zeros((1, 4), np.int32)])
         total = max(int(counts[:, 0].sum()), 1)
         suffixes: Counter[str] = Counter()
@@ -189,6 +171,48 @@ class Vocabulary:
             mean_length=(sum(common) + 1) / (len(common) + 1),
             break_rate=int(counts[:, 2].sum()) / total,
         )
+
+
+class Census:
+    """Counts one language's words, a block of text at a time, for a `Vocabulary`."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._counts = np.zeros((0, 4), np.int64)
+        self._votes = np.zeros((0, len(UPOS_TAGS)), np.int64)
+
+    def add(self, form: Column, offsets: Ints, upos: Column | None = None) -> None:
+        numbers = self._numbers
+        folded = np.array([numbers.setdefault(fold(spelling), len(numbers)) for spelling in form.table])
+        counts = form.counts()
+        marks = np.append(form.per_word(lambda spelling: _shape(spelling) == _MARK, bool), True)
+        after, before = np.roll(marks, 1), np.roll(marks, -1)
+        after[offsets], before[offsets - 1] = True, True
+        columns = [
+            counts,
+            counts * np.array([not spelling[:1].isupper() for spelling in form.table]),
+            *(np.bincount(form.codes[beside[:-1]], minlength=len(counts)) for beside in (after, before)),
+        ]
+        self._counts = _lengthened(self._counts, len(numbers))
+        np.add.at(self._counts, folded, np.stack(columns, 1))
+        if upos is not None:
+            given, self._votes = upos.indices_in(UPOS_TAGS), _lengthened(self._votes, len(numbers))
+            np.add.at(self._votes.ravel(), (folded[form.codes] * len(UPOS_TAGS) + given)[given >= 0], 1)
+
+    def vocabulary(self) -> Vocabulary:
+        frequency, words, tags = self._counts[:, 0], list(self._numbers), None
+        order = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency)]
+        if 2 * self._votes.sum() > frequency.sum():
+            votes = _lengthened(self._votes, len(words))[order]
+            by_type = (votes > 0).mean(0)
+            tags = np.append((votes + by_type / 2).argmax(1), by_type.argmax())
+        counts = np.minimum(self._counts[order], np.iinfo(np.int32).max).astype(np.int32)
+        return Vocabulary([words[word] for word in order.tolist()], counts, tags)
+
+
+def _lengthened(table: Ints, rows: int) -> Ints:
+    """With at least so many rows. It doubles, so that a text of many blocks does not copy it for each."""
+    return table if rows <= len(table) else np.pad(table, ((0, max(rows - len(table), len(table))), (0, 0)))
 
 
 def _by_tag(tags: Ints, bands: Ints, roles: Ints) -> tuple[Ints, Ints]:

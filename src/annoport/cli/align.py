@@ -5,12 +5,13 @@ from typer import Argument, BadParameter, Option
 import annoport
 
 from .align_options import Extra, ExtraSources, ExtraTargets, KnownLinks, Method, WordLists, extra_texts
-from .options import Encoder, Encoding, Format, Output, Quiet, Seed, Threads
+from .link_options import LinkBase
+from .options import Cluster, Columns, Encoder, Encoding, Format, Lenient, Output, Quiet, Seed, Threads
 from .output import file_or_none, print_chunks
 
 
 def align(
-    source: Annotated[str, Argument(metavar="SOURCE", help="The source text, or a file of source ||| target lines.")],
+    source: Annotated[str, Argument(metavar="SOURCE", help="The source text, or one file with both sides.")],
     target: Annotated[str | None, Argument(metavar="TARGET", help="Its translation.")] = None,
     output: Output = None,
     save: Annotated[str | None, Option(metavar="MODEL", help="Save the trained aligner.")] = None,
@@ -32,6 +33,7 @@ def align(
     svg: Annotated[str | None, Option(metavar="FILE", help="Also write that picture as SVG.")] = None,
     word_lists: WordLists = None,
     known_links: KnownLinks = None,
+    link_base: LinkBase = None,
     extra: Extra = None,
     extra_sources: ExtraSources = None,
     extra_targets: ExtraTargets = None,
@@ -45,20 +47,24 @@ def align(
     tokens: Annotated[str | None, Option(metavar="FILE", help="Write each pair's words, as ||| lines.")] = None,
     format: Format = None,
     encoding: Encoding = "utf-8",
+    columns: Columns = None,
+    lenient: Lenient = False,
     threads: Threads = None,
+    cluster: Cluster = None,
     seed: Seed = 0,
     quiet: Quiet = False,
 ) -> None:
     """Link the words of a text and its translation: a line of zero-based i-j for each pair, source first.
 
-    Words are whatever stands between spaces, unless you give --tokenize.
+    Words are whatever stands between spaces, unless you give --tokenize. One file may hold both sides, as
+    source ||| target lines or as two --columns of a table.
 
     \b
     Examples:
       annoport align en.txt nl.txt -o en-nl.links --save en-nl.annoport
       annoport align new.en new.nl --model en-nl.annoport --show 1
+      annoport align web.en.gz web.nl.gz -o web.links.gz --cluster tcp://HOST:8786
     """
-    from ..formats import pharaoh
     from ..runtime import AnnoportError, refuse_to_overwrite, write_text
     from .progress import shown_progress
 
@@ -70,13 +76,15 @@ def align(
         raise BadParameter("give --known-links once")
     if "-" in (save, kept, scores, lexicon, svg, tokens):
         raise BadParameter("only the links can go to standard output; name a file, such as /dev/stdout")
-    refuse_to_overwrite(svg, [source, target, model, *(word_lists or []), *(known_links or []), *(extra or [])])
     file = file_or_none(output)
+    inputs = [source, target, model, encoder, word_lists, known_links, extra, extra_sources, extra_targets, via]
+    paths = [path for given in inputs for path in (given if isinstance(given, list) else [given])]
+    refuse_to_overwrite([svg, file, save, kept, scores, lexicon, tokens], paths)
     with shown_progress(quiet) as progress:
         result = annoport.align(
             source,
             target,
-            file,
+            file or (None if show else print_chunks),
             save=save,
             model=model,
             threshold=threshold,
@@ -88,6 +96,7 @@ def align(
             kept=kept,
             word_lists=word_lists or [],
             known_links=known_links[0] if known_links else None,
+            link_base=link_base,
             extra=extra_texts(extra, extra_sources, extra_targets),
             via=via or [],
             thorough=thorough,
@@ -95,7 +104,10 @@ def align(
             tokenize=tokenize,
             format=format,
             encoding=encoding,
+            columns=columns,
+            lenient=lenient,
             threads=threads,
+            cluster=cluster,
             progress=progress,
         )
     if show:
@@ -104,5 +116,3 @@ def align(
         if svg:
             write_text(svg, [result[show - 1].svg()])
         print_chunks([result[show - 1].grid(), "\n"])
-    elif file is None:
-        print_chunks(pharaoh.render(result.links))

@@ -1,32 +1,35 @@
 """Aligning the words of a parallel text."""
 
-import os
-from collections.abc import Callable, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 
 from ..alignment import Aligner, Alignment, Guidance, link_posteriors
-from ..alignment.aligner import LEAST, THRESHOLD
-from ..alignment.guidance import check_links_fit
+from ..alignment.aligner import train
+from ..alignment.blocks import Blocks
+from ..alignment.decoding import LEAST, THRESHOLD, Found, Selection
+from ..alignment.guidance import lengths_of
+from ..alignment.spaces import words_between_spaces
 from ..alignment.symmetrization import ONE_WAY_THRESHOLD, check_method
 from ..corpus import Corpus, Links, ParallelText, Text
 from ..formats import joint, pharaoh, scored_links
 from ..formats import lexicon as lexicon_format
 from ..neural.encoder import Encoder
-from ..pairing import pair
-from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
-from ..runtime.files import display_name
-from ..segmentation import split_on_spaces, split_text
-from .inputs import Reader, TextLike
+from ..runtime import AnnoportError, Cluster, PathLike, Progress, Runtime, refuse_to_overwrite, write_text
+from ..runtime.files import written_together
+from ..segmentation import split_text
+from .inputs import ColumnNames, Reader, TextLike, files_of
+from .link_files import read_links
+from .parallel_reading import ParallelReader, Splitter
+from .streaming import Output, deliver, file_of
 
 Item = TypeVar("Item")
 WordList = PathLike | Sequence[tuple[str, str]]
 Extra = PathLike | tuple[TextLike, TextLike]
 """A file of `source ||| target` lines, or a source and a target."""
-Splitter = Callable[[Text | Corpus], Corpus]
 
 _FEW_PAIRS = 100
 
@@ -34,7 +37,7 @@ _FEW_PAIRS = 100
 def align(
     source: TextLike,
     target: TextLike | None = None,
-    output: PathLike | None = None,
+    output: Output | None = None,
     *,
     save: PathLike | None = None,
     model: PathLike | Aligner | None = None,
@@ -47,6 +50,7 @@ def align(
     kept: PathLike | None = None,
     word_lists: Sequence[WordList] = (),
     known_links: PathLike | Links | None = None,
+    link_base: int | None = None,
     extra: Sequence[Extra] = (),
     via: Sequence[TextLike] = (),
     thorough: bool = False,
@@ -54,12 +58,16 @@ def align(
     tokenize: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
+    columns: ColumnNames = None,
+    lenient: bool = False,
     threads: int | None = None,
+    cluster: "Cluster | None" = None,
     progress: Progress | None = None,
 ) -> Alignment:
     """Link the words of two texts, or of one file of `source ||| target` lines, and write the files that are named.
 
-    The options are those of `annoport align`, which docs/alignment.md describes.
+    The options are those of `annoport align`, which docs/alignment.md describes. `output` may also be a function,
+    such as `sys.stdout.writelines`, which gets the lines of links as they come.
     """
     threshold = (ONE_WAY_THRESHOLD if symmetrize else THRESHOLD) if threshold is None else threshold
     if not LEAST <= threshold <= 1 or not 0 <= min_score <= 1:
@@ -72,9 +80,9 @@ def align(
         raise AnnoportError("links that use --via depend on more than one model; leave out --save and --model")
     extra_files = [file for item in extra for file in (item if isinstance(item, tuple) else [item])]
     inputs = [source, target, model, known_links, *word_lists, *extra_files, *via]
-    _check_outputs([output, save, scores, lexicon, tokens, kept], inputs)
+    inputs += [encoder, *files_of(source), *files_of(target)]
+    refuse_to_overwrite([file_of(output), save, scores, lexicon, tokens, kept], inputs)
 
-    runtime, reader = Runtime(threads, progress=progress), Reader(format, encoding)
     aligner = model if model is None or isinstance(model, Aligner) else Aligner.load(model)
     if aligner is not None and encoder is not None:
         aligner, encoder = _with_encoder_at(aligner, encoder), None
@@ -83,50 +91,66 @@ def align(
     def split(text: Text | Corpus) -> Corpus:
         if isinstance(text, Corpus):
             return text
-        words = split_text(text) if tokenize else split_on_spaces(text)
+        words = split_text(text) if tokenize else words_between_spaces(text)
         return words if tokenize or scores is not None else replace(words, texts=None)  # Only offsets need the lines.
 
-    if target is None:
-        text = _read_joint(source, reader, split, split)
-    else:
-        text = _read_parallel((source, target), reader, split, split)
-    known = [] if known_links is None else [known_links]
-    (guidance,) = read_guidance(
-        [text], reader, word_lists=word_lists, known_links=known, extra=extra, split_source=split, split_target=split
-    )
-    others = [pair(split(reader.read(other, "the other translation")), text.target) for other in via]
-    _note_gaps(text, guidance, runtime.progress, training=aligner is None and opened is None)
+    selection = Selection(threshold, symmetrize, min_score)
+    reader = Reader(format, encoding, columns=columns, lenient=lenient, progress=progress)
+    with Runtime(threads, progress=progress, cluster=cluster) as runtime, written_together():
+        texts = ParallelReader(reader, split, split).with_others(source, target, via) if via else []
+        blocks = Blocks(texts[:1]) if via else ParallelReader(reader, split, split).blocks(source, target)
+        known = [] if known_links is None else [known_links]
+        (guidance,) = read_guidance(
+            [blocks],
+            reader,
+            word_lists=word_lists,
+            known_links=known,
+            link_base=link_base,
+            extra=extra,
+            split_source=split,
+            split_target=split,
+        )
+        _note_gaps(blocks, guidance, runtime.progress, training=aligner is None and opened is None)
 
-    if others:
-        probable = iter(link_posteriors([text, *others], runtime, [guidance, *[Guidance()] * len(others)], opened)[:1])
-    else:
-        aligner = aligner or Aligner.train(text, runtime, guidance, thorough=thorough, encoder=opened)
-        if save is not None:
+        found: Iterator[Found]
+        if via:
+            probable = link_posteriors(texts, runtime, [guidance, *[Guidance()] * len(via)], opened)[0]
+            found = iter([selection.apply(probable, *lengths_of(blocks))])
+        elif aligner is None:
+            training = train(blocks, runtime, guidance, thorough=thorough, encoder=opened)
+            aligner, found = training.aligner, training.stream(runtime, selection)
+        else:
+            found = aligner.stream(blocks, runtime, selection, guidance.known_links)
+        if aligner is not None and save is not None:
             aligner.save(save)
-        probable = aligner.apply_in_parts(text, runtime, guidance.known_links)
-    result = Alignment.of(text, probable, aligner, threshold=threshold, method=symmetrize, min_score=min_score)
-    if min_score:
-        runtime.progress.note(f"{(result.scores >= min_score).sum()} of {len(result)} pairs score {min_score} or more.")
 
-    if output is not None:
-        write_text(output, pharaoh.render(result.links))
-    if scores is not None:
-        write_text(scores, scored_links.render(result.scored_pairs()))
-    if lexicon is not None:
-        write_text(lexicon, lexicon_format.render(result.lexicon()))
-    if tokens is not None:
-        write_text(tokens, joint.render((one.source, one.target) for one in result))
-    if kept is not None:
-        write_text(kept, joint.render((one.source, one.target) for one in result if one.links))
+        result = Alignment(blocks, aligner)
+        runs = result.gather(found)
+        if output is not None:
+            deliver(output, (lines for links in runs for lines in pharaoh.render(links)))
+        deque(runs, 0)  # Whatever no output has drawn.
+        if min_score:
+            runtime.progress.note(
+                f"{result.count_scoring(min_score)} of {len(result)} pairs score {min_score} or more."
+            )
+        if scores is not None:
+            write_text(scores, scored_links.render(result.scored_pairs()))
+        if lexicon is not None:
+            write_text(lexicon, lexicon_format.render(result.lexicon()))
+        if tokens is not None:
+            write_text(tokens, joint.render((one.source, one.target) for one in result))
+        if kept is not None:
+            write_text(kept, joint.render((one.source, one.target) for one in result if one.links))
     return result
 
 
 def read_guidance(
-    texts: Sequence[ParallelText],
+    texts: Sequence[ParallelText | Blocks],
     reader: Reader,
     *,
     word_lists: Sequence[WordList] = (),
     known_links: Sequence[PathLike | Links] = (),
+    link_base: int | None = None,
     extra: Sequence[Extra] = (),
     split_source: Splitter | None = None,
     split_target: Splitter | None = None,
@@ -137,12 +161,12 @@ def read_guidance(
     """
     if len(known_links) > len(texts):
         raise AnnoportError(f"found {len(known_links)} files of known links; give at most one for each source")
-    splitters = split_source or reader.words, split_target or reader.words
+    parallel = ParallelReader(reader.for_other_files(), split_source or reader.words, split_target or reader.words)
     return [
         Guidance(
             [entry for word_list in lists for entry in _read_word_list(word_list, reader)],
-            _read_links(links[0], text, reader) if links else None,
-            [_read_parallel(item, reader, *splitters) for item in extras],
+            read_links(links[0], reader, link_base, lengths_of(text), partial=True) if links else None,
+            [parallel.blocks(*item) if isinstance(item, tuple) else parallel.blocks(item) for item in extras],
         )
         for text, lists, links, extras in zip(
             texts,
@@ -175,49 +199,13 @@ def _read_word_list(word_list: WordList, reader: Reader) -> Sequence[tuple[str, 
     return lexicon_format.read_word_list(word_list, reader.encoding)
 
 
-def _read_links(given: PathLike | Links, text: ParallelText, reader: Reader) -> Links:
-    if isinstance(given, Links):
-        return given
-    links = pharaoh.read(given, reader.encoding)
-    # Lines of no links at the end may be missing or spare: editors add and drop them.
-    if len(links) < len(text) or links.offsets[len(text)] == links.offsets[-1]:
-        offsets = links.offsets[np.minimum(np.arange(len(text) + 1), len(links))]
-        links = Links(offsets, links.source, links.target, links.weight)
-    check_links_fit(links, text, display_name(given))
-    return links
-
-
-def _read_parallel(given: Extra, reader: Reader, split_source: Splitter, split_target: Splitter) -> ParallelText:
-    if not isinstance(given, tuple):
-        return _read_joint(given, reader, split_source, split_target)
-    source = split_source(reader.read(given[0], "the source"))
-    return pair(source, split_target(reader.read(given[1], "the target")))
-
-
-def _read_joint(given: TextLike, reader: Reader, split_source: Splitter, split_target: Splitter) -> ParallelText:
-    if isinstance(given, str | os.PathLike):
-        sides = joint.read(given, reader.encoding)
-    elif isinstance(lines := reader.read(given), Text):
-        sides = joint.parse(lines.segments, lines.name)
-    else:
-        raise InputError(lines.name, "needs a translation to be aligned with; give a target too")
-    numbers = np.arange(len(sides[0]))
-    return ParallelText(split_source(sides[0]), split_target(sides[1]), numbers, numbers)
-
-
-def _check_outputs(outputs: Sequence[PathLike | None], inputs: Sequence[object]) -> None:
-    named = [Path(output).resolve() for output in outputs if output is not None]
-    for output in outputs:
-        refuse_to_overwrite(output, inputs)
-        if output is not None and named.count(Path(output).resolve()) > 1:
-            raise InputError(output, "is named for two outputs; give each its own file")
-
-
-def _note_gaps(text: ParallelText, guidance: Guidance, progress: Progress, training: bool) -> None:
-    source, target = map(len, text.unpaired())
+def _note_gaps(blocks: Blocks, guidance: Guidance, progress: Progress, training: bool) -> None:
+    source, target = np.sum([list(map(len, text.unpaired())) for text in blocks.texts], 0)
     if source or target:
         progress.note(f"{source} source and {target} target segments have nothing opposite them, and get no links.")
-    if text.paired_by == "key":
-        progress.note(f"Paired {len(text)} segments by key. Lines follow the target's order; --scores gives the keys.")
-    if training and len(text) + sum(map(len, guidance.extra_texts)) + len(guidance.word_list) < _FEW_PAIRS:
-        progress.note(f"{len(text)} pairs are too few to learn much from; add --extra text or a --word-list.")
+    if len(blocks.texts) == 1 and blocks.texts[0].paired_by == "key":
+        progress.note(
+            f"Paired {len(blocks)} segments by key. Lines follow the target's order; --scores gives the keys."
+        )
+    if training and len(blocks) + sum(map(len, guidance.extra_texts)) + len(guidance.word_list) < _FEW_PAIRS:
+        progress.note(f"{len(blocks)} pairs are too few to learn much from; add --extra text or a --word-list.")
