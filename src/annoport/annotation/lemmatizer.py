@@ -1,10 +1,11 @@
 """Lemmas: a dictionary of the words seen, and for other words the edit that is usual for their ending."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -78,7 +79,7 @@ class Lemmatizer:
                 occurrences[entry] += count
             if max(len(form), len(lemma)) <= _LONGEST_EDITED:
                 edit = edits.setdefault(_Edit.between(form, lemma), len(edits))
-                for context in _contexts(form, tag, feats):
+                for context in reversed([*chain(*_contexts(form, tag, feats))]):
                     by_context[context][edit] += total / count
         best = {entry: found.most_common(1)[0] for entry, found in votes.items()}
         entries = {
@@ -127,11 +128,18 @@ class Lemmatizer:
             self._chosen[contexts] = [(self.edits[edit], share) for edit, share in shares.items()], total
         return self._chosen[contexts]
 
+    def _known_contexts(self, form: str, tag: str, feats: str) -> tuple[str, ...]:
+        """From the most specific to the least. Past an ending that is unknown, the longer ones are too."""
+        known: list[str] = []
+        for contexts in _contexts(form, tag, feats):
+            known += takewhile(self.usual_edits.__contains__, contexts)
+        return tuple(known[::-1])
+
     def _lemmatize(self, form: str, tag: str, feats: str) -> tuple[str, float]:
         for written in (form, form.lower()) if tag != "PROPN" else (form,):
             if found := self.entries.get(f"{written}\t{tag}\t{feats}") or self.entries.get(f"{written}\t{tag}"):
                 return found
-        edits, total = self._choices(tuple(filter(self.usual_edits.__contains__, _contexts(form, tag, feats))))
+        edits, total = self._choices(self._known_contexts(form, tag, feats))
         scores: dict[str, float] = {}
         for edit, share in edits:
             if lemma := edit.apply(form):
@@ -143,12 +151,12 @@ class Lemmatizer:
         return lemma, scores[lemma] / total
 
 
-def _contexts(form: str, tag: str, feats: str) -> list[str]:
-    """What chooses an edit, from the most specific to the least."""
+def _contexts(form: str, tag: str, feats: str) -> list[Iterator[str]]:
+    """What chooses an edit: the tag with ever longer endings, and then the same with the features."""
     kind, lower = f"{tag}{'^' * form[:1].isupper()}", form.lower()
-    endings = [lower[start:] for start in range(max(len(lower) - _LONGEST_ENDING, 1), len(lower) + 1)]
-    descriptions = (kind,) if feats == UNKNOWN else (f"{kind} {feats}", kind)
-    return [f"{description}\t{ending}" for description in descriptions for ending in endings]
+    endings = [lower[start:] for start in range(len(lower), max(len(lower) - _LONGEST_ENDING, 1) - 1, -1)]
+    descriptions = (f"{kind}\t",) if feats == UNKNOWN else (f"{kind}\t", f"{kind} {feats}\t")
+    return [map(description.__add__, endings) for description in descriptions]
 
 
 def _word_keys(corpus: Corpus) -> tuple[list[tuple[str, str, str]], Ints]:

@@ -78,6 +78,8 @@ class Morphology:
         _gather_once(draft, [feature.classifier.templates for feature in self.features.values()])
         for layer, (tags, classifier, leanings) in self.features.items():
             among = np.isin(distinct, tags).take(tag_of_word)
+            if not among.any():
+                continue
             outside = draft.witness.evidence(layer, draft.corpus)
             votes = outside.relabelled(classifier.labels).votes() if outside else None
             noise = settings.noise("feats", training=False)

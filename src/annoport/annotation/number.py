@@ -25,6 +25,7 @@ _SHARES = [0.05, 0.15, 0.3, 0.42, 0.55, 0.7, 0.85]
 _LEAST_EVIDENCE = 0.3
 _WELL_ATTESTED = 3
 _LIST = 2 * len(_SHARES) + 3
+_LETTERS = {"usualending": slice(-1, None), "usualbeginning": slice(1)}
 
 # The paper's fifteen features by its own names, with the atom that gives each.
 PAPER_FEATURES = {
@@ -98,23 +99,31 @@ class NumberClues:
         return self._describe(draft, np.zeros((len(draft.items), 2), np.float32))
 
     @cached_property
-    def _damping(self) -> Floats:
-        """What makes each word count about once for its ending, however frequent it is."""
-        return 1 / (self.counts.sum(axis=1, keepdims=True) + 1)
+    def _index(self) -> dict[str, int]:
+        return {word: index for index, word in enumerate(self.words)}
+
+    @cached_property
+    def _damped(self) -> Floats:
+        """The counts, such that each word counts about once for its ending, however frequent it is."""
+        return np.vstack([self.counts * (1 / (self.counts.sum(axis=1, keepdims=True) + 1)), [0, 0]])
+
+    @cached_property
+    def _by_letter(self) -> dict[str, tuple[Sequence[str], Floats]]:
+        """For each of `_LETTERS`, the letters and their damped counts. The last row is for unknown ones."""
+        parts = {name: Column.encode([word[part] for word in self.words]) for name, part in _LETTERS.items()}
+        return {
+            name: (own.table, _sums(own.codes, self._damped[:-1], len(own.table) + 1)) for name, own in parts.items()
+        }
 
     def _describe(self, draft: Draft, own: Floats) -> Draft:
         corpus = draft.corpus
         types = corpus.form.map(fold)
-        index = types.indices_in(self.words)
-        atoms = {"usual": _usual(np.vstack([self.counts, [0, 0]])[index] - own), "written": hash_column(types)}
-        # The rest is the same for all words of a type.
-        each = Column(np.arange(len(types.table), dtype=np.int32), types.table)
-        damped = np.vstack([self.counts * self._damping, [0, 0]])
-        for name, part in (("usualending", slice(-1, None)), ("usualbeginning", slice(1))):
-            parts = Column.encode([word[part] for word in self.words])
-            found = each.map(lambda word, part=part: word[part]).indices_in(parts.table)  # type: ignore[misc]
-            others = _sums(parts.codes, damped[:-1], len(parts.table) + 1)[found] - damped[each.indices_in(self.words)]
-            atoms[name] = _usual(others).take(types.codes)
+        index = np.array([self._index.get(word, -1) for word in types.table])
+        counts = np.vstack([self.counts, [0, 0]])[index].take(types.codes, axis=0)
+        atoms = {"usual": _usual(counts - own), "written": hash_column(types)}
+        for name, (letters, sums) in self._by_letter.items():
+            found = Column.encode([word[_LETTERS[name]] for word in types.table]).indices_in(letters)
+            atoms[name] = _usual(sums[found] - self._damped[index]).take(types.codes)
         positions = related_words(corpus)
         atoms["counted"] = np.where(positions["conjunct"] > np.arange(len(types)), _LIST, atoms["usual"])
         atoms["gap"] = np.where(positions["numeral"] < 0, 0, np.arange(len(types)) - positions["numeral"]).astype(

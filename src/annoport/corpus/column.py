@@ -1,9 +1,10 @@
 """A string for each word, stored as integer codes into a table."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -28,9 +29,9 @@ class Column:
 
     @classmethod
     def encode(cls, values: Sequence[str]) -> "Column":
-        table = list(dict.fromkeys(chain([UNKNOWN], values)))
-        index = dict(zip(table, range(len(table)), strict=True))
-        return cls(np.fromiter(map(index.__getitem__, values), np.int32, len(values)), table)
+        index: dict[str, int] = defaultdict(count(1).__next__, {UNKNOWN: 0})
+        codes = np.fromiter(map(index.__getitem__, values), np.int32, len(values))
+        return cls(codes, list(index))
 
     @classmethod
     def of_labels(cls, indices: Ints, labels: Sequence[str]) -> "Column":

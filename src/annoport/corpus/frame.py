@@ -35,8 +35,11 @@ class Frame(NamedTuple):
 
     def with_comment(self, name: str, value: str | None) -> "Frame":
         """Set a comment, or remove it with None."""
-        others = (line for line in self.comments if line[1:].partition("=")[0].strip() != name)
-        return self._replace(comments=(*others, *([] if value is None else [f"# {name} = {value}"])))
+        comments = self.comments
+        if name in "".join(comments):
+            comments = tuple(line for line in comments if line[1:].partition("=")[0].strip() != name)
+        comments += () if value is None else (f"# {name} = {value}",)
+        return Frame(comments, self.multiwords, self.empty_nodes, self.line)
 
 
 def parse_items(field: str) -> dict[str, str]:

@@ -10,7 +10,7 @@ import threading
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -114,25 +114,14 @@ class Items:
 
     def arrays(self, templates: Sequence[str], random: np.random.Generator | None = None) -> FeatureArrays:
         """What kernels need for these templates. With `random`, rare items are disguised as unseen ones."""
-        terms: dict[tuple[str, str], int] = {}
-        joined, offsets = [], [0]
-        for template in templates:
-            for atom, _, position in (term.partition("@") for term in template.split()):
-                joined.append(terms.setdefault((atom, position or "0"), len(terms)))
-            offsets.append(len(joined))
+        terms, joined, offsets, seeds = _parsed(tuple(templates))
         atom_names, position_names, atoms, positions = self._gathered(*({term[i] for term in terms} for i in (0, 1)))
         rows = [(position_names.index(place), atom_names.index(atom), atom in self.lexical) for atom, place in terms]
         disguised = np.zeros(0, bool)
         if random is not None and self.rarity is not None:
             disguised = np.append(random.random(len(self), np.float32) < self.rarity, False)
         return FeatureArrays(
-            atoms,
-            positions,
-            np.array(rows, np.uint32).reshape(-1, 3),
-            np.array(joined, np.uint32),
-            np.array(offsets, np.uint32),
-            hash_strings(templates).astype(np.uint64),
-            disguised,
+            atoms, positions, np.array(rows, np.uint32).reshape(-1, 3), joined, offsets, seeds, disguised
         )
 
     def _gathered(self, atoms: set[str], positions: set[str]) -> _Gathered:
@@ -156,6 +145,19 @@ class Items:
             # Unsigned, -1 is past every item.
             positions[index] = self.positions[name] if name in self.positions else _neighbours(self.offsets, int(name))
         return _Gathered(atom_names, position_names, atoms, np.minimum(positions, np.uint32(len(self)), out=positions))
+
+
+@lru_cache(maxsize=128)
+def _parsed(templates: tuple[str, ...]) -> tuple[list[tuple[str, str]], Ints, Ints, Ints]:
+    """The distinct terms as (atom, position), and then `joined`, `offsets` and `seeds`."""
+    terms: dict[tuple[str, str], int] = {}
+    joined, offsets = [], [0]
+    for template in templates:
+        for atom, _, position in (term.partition("@") for term in template.split()):
+            joined.append(terms.setdefault((atom, position or "0"), len(terms)))
+        offsets.append(len(joined))
+    seeds = hash_strings(templates).astype(np.uint64)
+    return list(terms), np.array(joined, np.uint32), np.array(offsets, np.uint32), seeds
 
 
 def _unknown(name: str) -> AnnoportError:
