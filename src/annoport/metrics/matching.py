@@ -63,6 +63,8 @@ def match_text(gold: Corpus, system: Corpus) -> Matching:
 
 
 def same_values(first: Column, second: Column) -> Bools:
+    """Composed and decomposed accents are equal."""
+    first, second = (column.map(lambda value: unicodedata.normalize("NFC", value)) for column in (first, second))
     return first.codes == second.indices_in(first.table)
 
 
@@ -111,7 +113,11 @@ class _Word(NamedTuple):
 
 def _words(corpus: Corpus, spans: Spans) -> list[_Word]:
     bare = corpus.form.map(lambda form: _SPACES.sub("", form))
-    forms = corpus.form.where(spans.in_multiword, bare).map(str.lower).strings()
+    forms = (
+        corpus.form.where(spans.in_multiword, bare)
+        .map(lambda form: unicodedata.normalize("NFC", form.lower()))
+        .strings()
+    )
     return list(map(_Word, spans.start.tolist(), spans.end.tolist(), spans.in_multiword.tolist(), forms))
 
 
