@@ -2,6 +2,7 @@ import pytest
 
 from annoport import InputError
 from annoport.formats.sense_rows import SenseRow, parse, render
+from annoport.runtime import Problems
 
 ROWS = [SenseRow("bank", "river", 2, '" the bank "'), SenseRow("bank", "_", 0, "bank it")]
 
@@ -28,3 +29,23 @@ def test_a_spreadsheet_gives_the_same_rows():
 def test_bad_rows_are_refused_by_line(line, message):
     with pytest.raises(InputError, match=f"rows, line 2: .*{message}"):
         parse(["", line], "rows")
+
+
+@pytest.mark.parametrize("separator", "\t;,")
+def test_a_header_names_the_columns_and_ends_the_titles(separator):
+    lines = [
+        "My senses",
+        "",
+        "Tokens|Remarks|Sense|Lemma|Word",
+        '""" the bank """|seen|river|bank|2',
+        "bank it|||bank|0",
+    ]
+    lines[2:] = [line.replace("|", separator) for line in lines[2:]]
+    with pytest.raises(InputError, match="line 4: the word index 'seen'"):
+        parse(lines, "rows")
+    assert parse([line.replace("Word", "Index") for line in lines], "rows") == ROWS
+
+
+def test_a_bad_row_can_be_skipped():
+    assert parse(["bank", "bank;_;0;bank it", "bank;_;9;it"], "rows", problems := Problems(lenient=True)) == ROWS[1:]
+    assert [error.line for error in problems.found] == [1, 3]

@@ -77,3 +77,11 @@ def test_decimal_commas(file):
 def test_bad_tables_are_refused(file, read, text, message):
     with pytest.raises(InputError, match=message):
         read(file(text))
+
+
+def test_a_row_of_totals_is_no_verb_and_points_among_decimal_commas_are_refused(tmp_path):
+    (path := tmp_path / "features.csv").write_text("verb;count;share\nmelt;1200;0,5\nhop;3;0,25\nTotal;1203;0,75\n")
+    assert read_features(path).verbs == ["melt", "hop"]
+    path.write_text(path.read_text().replace("1200", "1.200"))
+    with pytest.raises(InputError, match=r"line 2: '1\.200' may be thousands"):
+        read_features(path)

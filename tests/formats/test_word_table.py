@@ -23,3 +23,7 @@ def test_a_comma_can_be_listed(line, tmp_path):
 def test_a_missing_or_further_column_is_refused(line, tmp_path):
     with pytest.raises(InputError, match="line 2"):
         rows_of(f"im\tin dem\n{line}\n", tmp_path)
+
+
+def test_a_header_and_its_titles_are_no_rows(tmp_path):
+    assert rows_of("German contractions\n\nToken;Words\nim;in dem\n", tmp_path) == [("im", ["in", "dem"])]

@@ -69,10 +69,14 @@ def _of_lexicon(text: list[str], name: str) -> list[Translation]:
     translations = []
     for line, cells in rows:
         row = dict(zip(map(_heading, header), cells, strict=False))
+        if "" in (row.get("source"), row.get("target")):  # Such as a row of totals.
+            continue
         share = number_in(row.get(_SHARE, ""), _SHARE, name, line)
         if not 0 <= share <= 1 or "target" not in row:
             raise InputError(name, f"needs a source, a target and a {_SHARE} from 0 to 1, as `align` writes them", line)
         translations.append(Translation(fold(row["source"]), (fold(row["target"]),), share))
+    if not translations:
+        raise InputError(name, "holds no word pairs under its header")
     return translations
 
 

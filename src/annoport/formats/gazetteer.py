@@ -6,10 +6,11 @@ from ..corpus import UNKNOWN
 from ..runtime import InputError, PathLike, read_lines
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
-from .sense_rows import cells_of
+from .fixed_columns import rows_of
 
 UNTYPED = "NAME"
 _TYPES = {"PERSON": "PER", "LOCATION": "LOC", "GPE": "LOC", "ORGANIZATION": "ORG", "ORGANISATION": "ORG"}
+_HEADINGS = "name source", "translation target", "type kind class category tag label"
 _LAYOUT = "a name, a tab, its translation or _, and optionally a tab and its type"
 
 
@@ -27,10 +28,8 @@ def name_type(written: str) -> str:
 def read_gazetteer(path: PathLike, encoding: str = "utf-8") -> list[Name]:
     """Empty lines, comments after `# ` and a header are passed over."""
     names: list[Name] = []
-    for number, line in enumerate(read_lines(path, encoding), 1):
-        cells = cells_of(line)
-        header = not names and [cell.lower() for cell in cells[:2]] in (["name", "translation"], ["source", "target"])
-        if header or not any(cells) or line.startswith("# "):
+    for number, line, cells in rows_of(read_lines(path, encoding), _HEADINGS, required=2):
+        if line.startswith("# "):
             continue
         if len(cells) not in (2, 3) or not cells[0]:
             raise InputError(display_name(path), f"expected {_LAYOUT}, but found {excerpt(line)}", number)

@@ -1,15 +1,16 @@
 """Sense samples: a lemma, its sense or `_`, the word's zero-based index, and the tokens, with tabs between."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..corpus import UNKNOWN
 from ..runtime import InputError, Problems
 from ..runtime.errors import excerpt
-from .tables import unquoted
+from .fixed_columns import rows_of
 
 _LAYOUT = "a lemma, a sense or _, a word index and the tokens, with tabs between them"
+_HEADINGS = "lemma", "sense", "index position", "tokens sentence text context", "confidence"
 _INDEX = re.compile(r"(\d{1,9})(?:[.,]0+)?")
 
 
@@ -21,36 +22,28 @@ class SenseRow(NamedTuple):
     confidence: float | None = None  # Of a predicted sense.
 
 
-def cells_of(line: str) -> list[str]:
-    cells = (cell.strip() for cell in line.rstrip().split("\t"))
-    # A spreadsheet's quotes touch the text. Quotation marks that are tokens stand apart.
-    return [cell if cell.startswith('" ') and cell.endswith(' "') else unquoted(cell) for cell in cells]
-
-
-def parse(lines: Iterable[str], name: str, problems: Problems | None = None) -> list[SenseRow]:
-    """Empty lines and a header are passed over. A fifth column is the confidence of a predicted sense."""
+def parse(lines: Sequence[str], name: str, problems: Problems | None = None) -> list[SenseRow]:
+    """A fifth column is the confidence of a predicted sense."""
     rows: list[SenseRow] = []
-    for number, line in enumerate(lines, 1):
-        cells = cells_of(line)
-        if any(cells) and (rows or [cell.lower() for cell in cells[:2]] != ["lemma", "sense"]):
-            try:
-                rows.append(_row(cells, line))
-            except ValueError as problem:
-                (problems or Problems()).report(InputError(name, str(problem), number))
+    for number, line, cells in rows_of(lines, _HEADINGS, required=4):
+        try:
+            rows.append(_row(cells, line))
+        except ValueError as problem:
+            (problems or Problems()).report(InputError(name, str(problem), number))
     return rows
 
 
 def _row(cells: list[str], line: str) -> SenseRow:
     if len(cells) not in (4, 5) or not cells[0]:
         raise ValueError(f"expected {_LAYOUT}, but found {excerpt(line)}")
-    lemma, sense, index, tokens, *extra = cells
+    lemma, sense, index, tokens, confidence = [*cells, ""][:5]
     if not (digits := _INDEX.fullmatch(index)):
         raise ValueError(f"the word index {excerpt(index)} is no whole number; give {_LAYOUT}")
     if int(digits[1]) >= (length := len(tokens.split())):
         raise ValueError(f"the word index is {index}, but there are {length} tokens; count from 0")
-    if extra and not re.fullmatch(r"0(?:\.\d+)?|1(?:\.0+)?", extra[0]):
-        raise ValueError(f"the fifth column, {excerpt(extra[0])}, is no confidence; put spaces between the tokens")
-    return SenseRow(lemma, sense or UNKNOWN, int(digits[1]), tokens, float(extra[0]) if extra else None)
+    if confidence and not re.fullmatch(r"0(?:\.\d+)?|1(?:\.0+)?", confidence):
+        raise ValueError(f"the fifth column, {excerpt(confidence)}, is no confidence; put spaces between the tokens")
+    return SenseRow(lemma, sense or UNKNOWN, int(digits[1]), tokens, float(confidence) if confidence else None)
 
 
 def render(rows: Iterable[SenseRow], *, confidence: bool = False) -> Iterator[str]:

@@ -24,6 +24,7 @@ MOST_VERBS = 10_000
 _MOST_TITLES = 6
 _MISSING = "", UNKNOWN, "NA", "N/A", "#N/A"
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
+_POINTED = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,13 +92,20 @@ def read_features(path: PathLike, encoding: str = "utf-8") -> FeatureTable:
     if len(set(header)) < len(header) or not all(header):
         raise InputError(name, "has a column with no name, or two with one; name each differently")
     values_of = {}
+    decimal_commas = any("," in cell for _, cells in rows for cell in cells[1:])
     for line, (verb, *cells) in rows:
         if len(cells) < len(header) - 1 or any(cells[len(header) - 1 :]):
             raise InputError(name, f"has {len(cells) + 1} cells under {len(header)} headings; give one for each", line)
         if not verb or verb_of(verb) in values_of:
             raise InputError(name, f"the verb {excerpt(verb)} is empty or has an earlier row; keep one row", line)
+        if decimal_commas and (pointed := [cell for cell in cells if _POINTED.fullmatch(cell)]):
+            problem = f"{excerpt(pointed[0])} may be thousands or a fraction; write numbers as 1234.5"
+            raise InputError(name, problem, line)
         values_of[verb_of(verb)] = [number_in(*pair, name, line) for pair in zip(cells, header[1:], strict=False)]
-    return FeatureTable(list(values_of), header[1:], np.array(list(values_of.values())), name)
+    verbs, values = list(values_of), np.array(list(values_of.values()))
+    if verbs[-1] in ("total", "sum") and len(verbs) > 2 and np.allclose(values[-1], np.nansum(values[:-1], 0), 1e-3):
+        verbs, values = verbs[:-1], values[:-1]
+    return FeatureTable(verbs, header[1:], values, name)
 
 
 def number_in(cell: str, column: str, name: str, line: int) -> float:
@@ -127,7 +135,7 @@ def parse_table(text: list[str], name: str, key: str) -> tuple[list[str], Rows]:
     rows = []
     for number, line in lines:
         try:
-            cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            cells = next(csv.reader([line.rstrip(" ")], delimiter=separator, skipinitialspace=True, strict=True))
         except csv.Error as error:
             raise InputError(name, f"is not a row of a table: {error}", number) from None
         if any(cells := [cell.strip() for cell in cells]):

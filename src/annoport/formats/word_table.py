@@ -6,7 +6,9 @@ from ..corpus.column import fold
 from ..runtime import InputError, PathLike, read_lines
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
+from .fixed_columns import MOST_TITLES
 
+_HEADER = re.compile(r"(?i)(?:word|form|token) (?:tags?|u?pos|words|parts|splits?)")
 _SEPARATORS = re.compile(r"[\s,;]+")
 # The first character is always the word's, so that a comma can be listed too.
 _HEADWORD = re.compile(r'(?P<word>".+?"(?=[\s,;])|.[^\s,;]*)(?P<rest>.*)', re.DOTALL)
@@ -32,8 +34,14 @@ def read_labels(path: PathLike, encoding: str) -> list[str]:
 
 
 def _filled_lines(path: PathLike, encoding: str) -> list[tuple[int, str]]:
-    lines = enumerate((line.strip() for line in read_lines(path, encoding)), 1)
-    return [(number, line) for number, line in lines if _items(line) and not line.startswith("# ")]
+    """Those under the header, if there is one."""
+    lines = [line.strip() for line in read_lines(path, encoding)]
+    start = next((number for number, line in enumerate(lines[:MOST_TITLES], 1) if _is_header(line)), 0)
+    return [(number, line) for number, line in enumerate(lines[start:], start + 1) if _items(line) and line[:2] != "# "]
+
+
+def _is_header(line: str) -> bool:
+    return bool(_HEADER.fullmatch(" ".join(_items(line))))
 
 
 def _items(text: str) -> list[str]:
