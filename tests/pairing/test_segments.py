@@ -2,7 +2,7 @@ import pytest
 from support import parse_conllu
 
 from annoport import AnnoportError, Corpus, Text
-from annoport.pairing import pair, pair_segments
+from annoport.pairing import pair, pair_all, pair_segments
 
 
 def keyed(*keys):
@@ -49,3 +49,48 @@ def test_blank_lines_at_the_end_count_only_opposite_words():
 def test_unequal_texts_with_unlike_keys_show_both():
     with pytest.raises(AnnoportError, match=r"no key in common.*'GEN 1:1' and 'Genesis 1\.1'"):
         pairs(keyed("GEN 1:1", "GEN 1:2"), keyed("Genesis 1.1"))
+
+
+def test_unequal_counts_point_to_the_sentence_aligner():
+    with pytest.raises(AnnoportError, match=r"annoport pair.*--unaligned"):
+        pairs(Text(["a", "b"]), Text(["x"]))
+
+
+def verses(*keys):
+    """Each verse's one word is its key."""
+    return Corpus.of_words([[key] for key in keys], keys=keys, texts=keys)
+
+
+def keys_of(text):
+    return list(zip(*(side.keys for side in text.sides), strict=True))
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "merged"),
+    [
+        (["GEN 1:3", "GEN 1:4"], ["GEN 1:3-4"], ("GEN 1:3-4", "GEN 1:3-4")),
+        (["gen1:3 – 4"], ["GEN 1:3", "GEN 1:4"], ("gen1:3 – 4", "GEN 1:3-4")),
+        (["GEN 1:3-4", "GEN 1:5-6"], ["GEN 1:3", "GEN 1:4-5", "GEN 1:6"], ("GEN 1:3-6", "GEN 1:3-6")),
+        (["GEN 1:31", "GEN 2:1"], ["GEN 1:31-2:1"], ("GEN 1:31-2:1", "GEN 1:31-2:1")),
+        (["GEN 1:3a", "GEN 1:3b"], ["GEN 1:3"], ("GEN 1:3a-3b", "GEN 1:3")),
+        (["1 Sa 1: 03"], ["1SA 1:3"], ("1 Sa 1: 03", "1SA 1:3")),
+    ],
+)
+def test_references_that_share_verses_pair_as_one(ours, theirs, merged):
+    text = pair(verses("GEN 1:2", *ours, "EXO 1:3", "EXO 1:4"), verses("gen 1:2", *theirs, "EXO 1:4"))
+    assert keys_of(text) == [("GEN 1:2", "gen 1:2"), merged, ("EXO 1:4", "EXO 1:4")]
+    assert [sentence.text for sentence in text.sides[0].segment(1)] == ours
+    assert text.sides[1].segment_text(1) == " ".join(theirs)
+
+
+def test_ids_with_hyphens_are_not_ranges():
+    assert pairs(keyed("doc-1-3", "end"), keyed("doc-1", "doc-1-2", "end")) == ([(1, 2)], "key")
+
+
+def test_a_range_in_one_source_merges_the_target_for_all():
+    single = ["A 1:1", "A 1:2", "A 1:3"]
+    sources = verses("A 1:1-2", "A 1:3"), verses(*single), verses("A 1:1", "A 1:3", "A 1:2")
+    first, second, scattered = pair_all(sources, verses(*single))
+    assert first.target is second.target
+    assert keys_of(first) == keys_of(second) == [("A 1:1-2", "A 1:1-2"), ("A 1:3", "A 1:3")]
+    assert keys_of(scattered) == [("A 1:3", "A 1:3")]

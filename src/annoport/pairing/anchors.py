@@ -10,7 +10,8 @@ from ..runtime.arrays import Floats, Ints
 from .lattice import Profile
 from .odds import NO_PAIRS, Odds
 
-_RUN, _MOST_RUNS, _RUNS_AT_ONCE = 20, 512, 16
+_RUNS = 20, 60  # Short ones fit between slips, and long ones stand out where lengths agree only loosely.
+_MOST_RUNS, _RUNS_AT_ONCE = 512, 16
 _BEYOND_LUCK = 1.5  # Standard deviations beyond the best that luck would give.
 _MEETINGS_PER_SEGMENT = 10
 GOOD_ODDS = 3.0
@@ -20,16 +21,20 @@ _NEAR, _SLIP = 12, 2
 def by_lengths(odds: Odds) -> Ints:
     """Runs of segments whose lengths rise and fall together. A fixed number of runs is sought, so time is linear."""
     sizes = odds.source.size[0, 1:], odds.target.size[0, 1:]
-    if min(map(len, sizes)) < _RUN:
-        return NO_PAIRS
-    swapped = len(sizes[0]) > len(sizes[1])
-    fewer, more = (sliding_window_view(own, _RUN) for own in (sizes[::-1] if swapped else sizes))
-    starts, runs, found = np.arange(0, len(fewer), len(fewer) // _MOST_RUNS + 1), _standardized(more).T, []
-    least = np.tanh((np.sqrt(2 * np.log(len(more))) + _BEYOND_LUCK) / np.sqrt(_RUN - 3))
+    order = 1 if len(sizes[0]) <= len(sizes[1]) else -1
+    found = [_matching_runs(*sizes[::order], length) for length in _RUNS if length <= min(map(len, sizes))]
+    return np.concatenate([NO_PAIRS, *found])[:, ::order]
+
+
+def _matching_runs(fewer: Floats, more: Floats, length: int) -> Ints:
+    """The middles of the runs that correlate beyond luck, by Fisher's z."""
+    sought, runs = sliding_window_view(fewer, length), _standardized(sliding_window_view(more, length)).T
+    starts, found = np.arange(0, len(sought), len(sought) // _MOST_RUNS + 1), []
+    least = np.tanh((np.sqrt(2 * np.log(len(more))) + _BEYOND_LUCK) / np.sqrt(length - 3))
     for batch in np.split(starts, range(_RUNS_AT_ONCE, len(starts), _RUNS_AT_ONCE)):
-        correlations = _standardized(fewer[batch]) @ runs
+        correlations = _standardized(sought[batch]) @ runs
         found.append(np.stack([batch, correlations.argmax(axis=1)], axis=1)[correlations.max(axis=1) > least])
-    return np.concatenate(found)[:, :: -1 if swapped else 1] + _RUN // 2
+    return np.concatenate(found) + length // 2
 
 
 def by_rare_terms(odds: Odds, rows: range, columns: range) -> Ints:

@@ -10,11 +10,12 @@ from ..corpus import ParallelText
 from ..runtime import Runtime
 from ..runtime.arrays import Bools, Floats, Ints
 from .anchors import GOOD_ODDS, by_rare_terms, likely
+from .lattice import Priors
 from .lexicon import alike_terms
 from .merging import Pairing, groups_of, parallel_text
 from .odds import NO_PAIRS, Odds
 from .search import WIDE, Beads, search
-from .sentences import SURE, USUAL_SHAPES, align_sides
+from .sentences import FEW_SURE, SURE, USUAL_SHAPES, align_sides
 from .terms import Side, filled_segments
 
 _FEWEST_PAIRS = 20
@@ -22,7 +23,8 @@ _FEWEST_PAIRS = 20
 _ONE_PAIR, _SUSPECT, _CONVINCING = 6.0, 7.0, 20.0
 _CONTEXT = 25  # Pairs on either side of a suspect run that are aligned again with it.
 _FEWEST_WRONG = 2
-_MUCH, _HARDLY_ANY = 0.1, 0.05
+_MUCH = 0.1  # If this share is suspect, the lexicon is learned as for unaligned texts.
+_HARDLY_ANY = 0.1
 
 
 class Stretch(NamedTuple):
@@ -58,18 +60,18 @@ def repair_drift(text: ParallelText, runtime: Runtime) -> tuple[ParallelText, li
     sources, targets, given = _in_step(text)
     sides = Side.of(text.source, sources), Side.of(text.target, targets)
     alike = alike_terms(*sides)
-    suspect = _suspect(Odds.learn(*sides, alike, given), given)
+    # A lexicon that was learned from wrong pairs excuses some of them, so look with none too, and later a better one.
+    suspect = _suspect(Odds.learn(*sides, alike, given), given) | _suspect(Odds.learn(*sides, alike, NO_PAIRS), given)
     if not suspect.any():
         return text, []
     sound = given[~suspect] if suspect.mean() < _MUCH else align_sides(*sides, alike, runtime).single(SURE)
-    if len(sound) < _HARDLY_ANY * len(given):
+    odds = Odds.learn(*sides, alike, sound)
+    if len(sound) < FEW_SURE * len(given) and len(likely(odds, sound)) < _HARDLY_ANY * len(given):
         first, last = map(text.target.segment_key, targets[given[[0, -1], 1]].tolist())
         return text, [Stretch(first, last, len(given), 0, 0)]
 
-    # A lexicon that was learned from wrong pairs excuses some of them, so look again with one that was not.
-    odds, groups = Odds.learn(*sides, alike, sound), [groups_of(text.source_segments, text.target_segments)]
     suspect |= _suspect(odds, given)
-    stretches, replaced = [], []
+    groups, stretches, replaced = [groups_of(text.source_segments, text.target_segments)], [], []
     for pairs, beads in _changes(odds, given, suspect, (len(sources), len(targets)), runtime):
         found = _usable(beads, sources, targets)
         # A pair that is good in itself, and whose segments have found nothing better, stays.
@@ -127,7 +129,7 @@ def _changes(
 ) -> Iterator[tuple[Ints, Beads]]:
     """Align the suspect runs again. Yields each run of given pairs with the beads that are far better."""
     near = np.convolve(suspect, np.ones(2 * _CONTEXT + 1))[_CONTEXT:-_CONTEXT] > 0
-    fences, priors = np.concatenate([[(-1, -1)], given, [sizes]]), np.log(USUAL_SHAPES)
+    fences, priors = np.concatenate([[(-1, -1)], given, [sizes]]), Priors(np.log(USUAL_SHAPES))
     for start, stop in np.flatnonzero(np.diff(near, prepend=False, append=False)).reshape(-1, 2).tolist():
         pairs, (rows, columns) = given[start:stop], map(range, fences[start] + 1, fences[stop + 1])
         is_long = min(len(rows), len(columns)) > WIDE

@@ -14,8 +14,6 @@ from ..runtime.kernels import kernel
 SHAPES = np.array([(1, 1), (2, 1), (1, 2), (2, 2), (3, 1), (1, 3), (1, 0), (0, 1)])
 PAIRED, LONGEST = 6, 3
 FREEDOM = 5  # Of the Student distributions of sizes.
-# A missing passage is dear to begin and cheap to continue.
-GAP_OPENS, GAP_GOES_ON = -11.0, -1.0
 IMPOSSIBLE = -1e30
 _NEGLIGIBLE = 1e-7
 
@@ -30,6 +28,14 @@ class Band(NamedTuple):
     @classmethod
     def between(cls, first: int, starts: Ints, stops: Ints) -> "Band":
         return cls(int(first), np.ascontiguousarray(starts, np.int64), offsets_of(stops - starts))
+
+
+class Priors(NamedTuple):
+    """Log weights. A gap is a missing passage: dear to begin and cheap to continue, on either side."""
+
+    shapes: Floats
+    gap_goes_on: float = -1.0
+    gap_opens: float = -11.0
 
 
 class Profile(NamedTuple):
@@ -96,7 +102,7 @@ def _log_sum(one: float, other: float) -> float:
 
 
 @kernel
-def weigh_paths(band: Band, scores: Floats, priors: Floats, forward: Floats) -> None:
+def weigh_paths(band: Band, scores: Floats, priors: Priors, forward: Floats) -> None:
     """Fill (nodes, 2) with the log weight of all paths from the first node: those in any state, and in a gap."""
     for row in range(len(band.starts)):
         for node in range(band.offsets[row], band.offsets[row + 1]):
@@ -107,18 +113,18 @@ def weigh_paths(band: Band, scores: Floats, priors: Floats, forward: Floats) -> 
                 before = _before(band, row, node, shape)
                 if before < 0:
                     continue
-                weight = forward[before, 0] + priors[shape]
+                weight = forward[before, 0] + priors.shapes[shape]
                 if shape < PAIRED:
                     weight += scores[node, shape]
                 else:
-                    gap = _log_sum(gap, forward[before, 0] + GAP_OPENS)
-                    gap = _log_sum(gap, forward[before, 1] + GAP_GOES_ON)
+                    gap = _log_sum(gap, forward[before, 0] + priors.gap_opens)
+                    gap = _log_sum(gap, forward[before, 1] + priors.gap_goes_on)
                 total = _log_sum(total, weight)
             forward[node, 0], forward[node, 1] = _log_sum(total, gap), gap
 
 
 @kernel
-def share_out(band: Band, scores: Floats, priors: Floats, forward: Floats, mass: Floats, chances: Floats) -> None:
+def share_out(band: Band, scores: Floats, priors: Priors, forward: Floats, mass: Floats, chances: Floats) -> None:
     """Fill (nodes, PAIRED) with each bead's probability, by passing `mass` back from the last node. Both start as 0."""
     mass[-1, 0] = 1
     for row in range(len(band.starts) - 1, -1, -1):
@@ -131,11 +137,11 @@ def share_out(band: Band, scores: Floats, priors: Floats, forward: Floats, mass:
                 before = _before(band, row, node, shape)
                 if before < 0:
                     continue
-                weight = forward[before, 0] + priors[shape] + (scores[node, shape] if shape < PAIRED else 0)
+                weight = forward[before, 0] + priors.shapes[shape] + (scores[node, shape] if shape < PAIRED else 0)
                 chance = mass[node, 0] * np.exp(weight - total)
                 mass[before, 0] += chance
                 if shape < PAIRED:
                     chances[node, shape] = chance
                 else:
-                    mass[before, 0] += in_gap * np.exp(forward[before, 0] + GAP_OPENS - gap)
-                    mass[before, 1] += in_gap * np.exp(forward[before, 1] + GAP_GOES_ON - gap)
+                    mass[before, 0] += in_gap * np.exp(forward[before, 0] + priors.gap_opens - gap)
+                    mass[before, 1] += in_gap * np.exp(forward[before, 1] + priors.gap_goes_on - gap)

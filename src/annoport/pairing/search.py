@@ -9,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints
 from .anchors import longest_chain
-from .lattice import SHAPES, Band, share_out, weigh_paths
+from .lattice import SHAPES, Band, Priors, share_out, weigh_paths
 from .odds import Odds
 
 _MARGIN = 4  # How far an anchor may be from the truth.
@@ -29,7 +29,7 @@ class Beads(NamedTuple):
         return self.groups[ones & (self.confidence >= least_confidence), ::2]
 
 
-def search(odds: Odds, priors: Floats, anchors: Ints, rows: range, columns: range, runtime: Runtime) -> Beads:
+def search(odds: Odds, priors: Priors, anchors: Ints, rows: range, columns: range, runtime: Runtime) -> Beads:
     """The beads that are likelier than not. No two of those can clash, so they need no decoding."""
     corners = np.array([(rows.start, columns.start), (rows.stop, columns.stop)])
     nodes = _guide(_steady(np.concatenate([corners[:1], longest_chain(anchors), corners[1:]])))
@@ -81,7 +81,7 @@ def _corridor(nodes: Ints) -> Band:
     return Band.between(rows[0], starts, stops)
 
 
-def _beads(odds: Odds, priors: Floats, band: Band) -> Beads:
+def _beads(odds: Odds, priors: Priors, band: Band) -> Beads:
     scores = odds.of_band(band)
     (forward, mass), chances = np.zeros((2, len(scores), 2)), np.zeros(scores.shape, np.float32)
     weigh_paths(band, scores, priors, forward)

@@ -9,7 +9,7 @@ from ..corpus import Corpus
 from ..runtime import InputError, Runtime
 from ..runtime.arrays import Floats, Ints
 from .anchors import by_lengths, by_rare_terms, likely
-from .lattice import PAIRED, SHAPES
+from .lattice import PAIRED, SHAPES, Priors
 from .lexicon import alike_terms
 from .odds import NO_PAIRS, Odds
 from .search import Beads, search
@@ -18,6 +18,9 @@ from .terms import Side, filled_segments
 USUAL_SHAPES = np.array([0.89, 0.03, 0.03, 0.004, 0.003, 0.003, 0.02, 0.02])
 _PRIOR_BEADS = 30
 SURE = 0.8
+FEW_SURE = 0.3
+# While there is little lexicon, dear gaps draw out weak evidence. Later they would pair strangers.
+_EAGER_PASSES, _EAGER_GAP, _FAIR_GAP = 2, -1.0, -0.7
 _FEWEST_PASSES, _MOST_PASSES, _GROWTH = 3, 8, 1.02
 
 
@@ -30,6 +33,8 @@ def align_sentences(source: Corpus, target: Corpus, runtime: Runtime, least_conf
     sides = Side.of(source, filled[0]), Side.of(target, filled[1])
     with runtime.stage("Aligning sentences", 0):
         beads = align_sides(*sides, alike_terms(*sides), runtime)
+    if (beads.confidence >= SURE).sum() < FEW_SURE * min(map(len, sides)):
+        runtime.progress.note(f"Little of {source.name} and {target.name} matches; check that they are translations.")
     beads = Beads(*(part[beads.confidence >= least_confidence] for part in beads))
     paired = (beads.groups[:, 1::2] - beads.groups[:, ::2]).sum(axis=0)
     runtime.progress.note(
@@ -47,7 +52,8 @@ def align_sides(source: Side, target: Side, alike: Ints, runtime: Runtime) -> Be
     for number in range(1, _MOST_PASSES + 1):
         odds = Odds.learn(source, target, alike, sure)
         anchors = [by_rare_terms(odds, rows, columns), likely(odds, sure) if len(sure) else by_lengths(odds)]
-        beads = search(odds, np.log(shares), np.concatenate(anchors), rows, columns, runtime)
+        priors = Priors(np.log(shares), _EAGER_GAP if number <= _EAGER_PASSES else _FAIR_GAP)
+        beads = search(odds, priors, np.concatenate(anchors), rows, columns, runtime)
         before, sure, shares = len(sure), beads.single(SURE), _shares(beads)
         if number >= _FEWEST_PASSES and len(sure) <= _GROWTH * before:
             break
