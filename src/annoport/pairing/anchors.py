@@ -22,7 +22,8 @@ def by_lengths(odds: Odds) -> Ints:
     """Runs of segments whose lengths rise and fall together. A fixed number of runs is sought, so time is linear."""
     sizes = odds.source.size[0, 1:], odds.target.size[0, 1:]
     order = 1 if len(sizes[0]) <= len(sizes[1]) else -1
-    found = [_matching_runs(*sizes[::order], length) for length in _RUNS if length <= min(map(len, sizes))]
+    fewer, more = sizes[::order]
+    found = [_matching_runs(fewer, more, length) for length in _RUNS if length <= len(fewer)]
     return np.concatenate([NO_PAIRS, *found])[:, ::order]
 
 

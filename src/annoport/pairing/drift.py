@@ -139,7 +139,7 @@ def _changes(
         # Where a given pair is also a bead, both ways agree, and what lies on either side can be judged apart.
         bead = np.searchsorted(beads.groups[:, 3], pairs[:, 1], "right")
         around, own = np.append(beads.groups, [[-1] * 4], axis=0)[bead], groups_of(*pairs.T)
-        inside = ((around[:, ::2] <= pairs) & (pairs < around[:, 1::2])).all(axis=1)
+        inside: Bools = np.logical_and(*((around[:, ::2] <= pairs) & (pairs < around[:, 1::2])).T)
         agreed, old_odds = np.flatnonzero((around == own).all(axis=1)), np.maximum(odds.of_pairs(pairs), -_ONE_PAIR)
         ends = [(-1, -1), *zip(agreed.tolist(), bead[agreed].tolist(), strict=True), (len(pairs), len(beads.groups))]
         for (pair, first), (next_pair, last) in pairwise(ends):

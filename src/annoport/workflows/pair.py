@@ -87,6 +87,7 @@ class SentencePairs(Tabular):
         (ours, theirs), row, column = self._documents, 0, 0
         ends = [ours.corpus.segment_count] * 2 + [theirs.corpus.segment_count] * 2
         for group, confidence in zip([*self._groups.tolist(), ends], [*self.confidence.tolist(), None], strict=True):
+            spans: list[tuple[int, int, int, int, float | None]]
             spans = [(own, own + 1, 0, 0, None) for own in range(row, group[0])]
             spans += [(0, 0, own, own + 1, None) for own in range(column, group[2])]
             for start, stop, first, last, sure in (*spans, (*group, confidence)):
