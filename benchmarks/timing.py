@@ -61,9 +61,12 @@ def run(words, folder, **environment):
             process.terminate()
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
-        if status and not served:
-            errors.seek(0)
-            sys.exit(f"annoport {shlex.join(words)} failed in {folder}:\n{errors.read()}")
+        errors.seek(0)
+        message = errors.read()
+    # `check` also ends with 1 when it has found something, as it does in these Bibles.
+    found_errors = words[0] == "check" and process.returncode == 1 and "error" not in message.lower()
+    if status and not (served or found_errors):
+        sys.exit(f"annoport {shlex.join(words)} failed in {folder}:\n{message}")
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / _MAXRSS_PER_MB)
 
 
