@@ -44,7 +44,7 @@ def test_quoted_speech_keeps_its_marks(segments):
 
 def test_a_spreadsheets_quoting_may_begin_late():
     lines = [*(f"{key}\tYes." for key in range(1500)), '1500\t"Say ""no""."']
-    assert list(delimited.keyed_rows(iter(lines), "t", Problems(), {}))[-1] == (1501, "1500", 'Say "no".')
+    assert delimited.parse_keyed(lines, "t").segments[-1] == 'Say "no".'
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,10 @@ class BadRow(Fault):
     """Alone in place of a row's cells."""
 
 
+Record: TypeAlias = tuple[int, dict[int, str] | BadRow]
+"""A line, and its filled cells by column. Where each row names its own columns, most may be empty."""
+
+
 class Selection(NamedTuple):
     """What `--columns` says."""
 
@@ -94,15 +98,24 @@ class Table:
             width = max([width, *map(len, sample)])
             header = header and header + [""] * (width - len(header))
         check_width(width, name)
-        rest = chain(head[start:], rows)
+        rest: Iterator[Row] = chain(head[start:], rows)
         if found is not None:  # Files that were joined with `cat` have it again.
             rest = (row for row in rest if row[1] != head[found][1])
         return cls(name, header, sample, rest, width, separator, **traits)
 
     @classmethod
-    def of_records(cls, name: str, header: Cells, rows: list[Row]) -> "Table":
-        sample = [[cell.strip() for cell in cells] for _, cells in rows[:_SAMPLE]]
-        return cls(name, header, sample, iter(rows), len(header))
+    def of_records(cls, name: str, header: Cells, records: Sequence[Record]) -> "Table":
+        def row(record: Record) -> Row:
+            line, filled = record
+            if isinstance(filled, BadRow):
+                return line, [filled]
+            cells = [""] * len(header)
+            for column, cell in filled.items():
+                cells[column] = cell
+            return line, cells
+
+        sample = [[cell.strip() for cell in cells] for _, cells in map(row, records[:_SAMPLE])]
+        return cls(name, header, sample, map(row, records), len(header))
 
     def find(self, wanted: str) -> list[int]:
         """The column of that name or number, or else all that are variants of it, as `en-US` is of `en`."""

@@ -5,7 +5,6 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from typing import Any
 
 from ..corpus import Text
 from ..runtime import InputError, Problems
@@ -15,6 +14,7 @@ from .columns import BadRow, Row, Selection, Table
 from .tables import QUOTED, guarded, unquoted
 
 MAX_ROW_LINES = 1000
+_ROW_LINES_AGAIN = 20  # For lines that are read a second time, lest each be read a thousand times.
 _HEAD = 1000  # The lines that show the separator and the quoting.
 _SEPARATORS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=(.)"?[\s,;]*', re.IGNORECASE)
@@ -36,13 +36,6 @@ def parse_csv(lines: Iterable[str], name: str, selection: Selection, problems: P
 def parse_keyed(lines: list[str], name: str, problems: Problems | None = None) -> Text:
     problems = problems or Problems()
     return parse_tsv(lines, name, Selection(), problems).texts([], None, problems)[0]
-
-
-def keyed_rows(lines: Iterable[str], name: str, problems: Problems, line_of_key: Any) -> Iterator[tuple[int, str, str]]:
-    """The line, key and text of each row of a `.tsv` file, in bounded memory. See `Table.rows`."""
-    table = parse_tsv(lines, name, Selection(), problems)
-    rows = table.rows([table.only_text(None)], None, problems, line_of_key)
-    return ((line, key or str(number), cells[0]) for number, (line, key, cells) in enumerate(rows, 1))
 
 
 def _parse(lines: Iterable[str], name: str, selection: Selection, problems: Problems, usual: str) -> Table:
@@ -123,7 +116,12 @@ def _quoted_rows(lines: Iterable[str], separator: str, number: int) -> Iterator[
     unread, again, taken = iter(lines), deque[str](), list[str]()
 
     def feed() -> Iterator[str]:
-        while len(taken) < MAX_ROW_LINES and (line := again.popleft() if again else next(unread, None)) is not None:
+        most = MAX_ROW_LINES
+        while len(taken) < most:
+            if not taken:
+                most = _ROW_LINES_AGAIN if again else MAX_ROW_LINES
+            if (line := again.popleft() if again else next(unread, None)) is None:
+                return
             taken.append(line)
             yield line.replace("\r", " ") + "\n"
 

@@ -7,13 +7,13 @@ from typing import Any
 
 from ..runtime import InputError, Problems
 from ..runtime.errors import excerpt
-from .columns import BadRow, Fault, Row, Selection, Table, check_width
+from .columns import BadRow, Fault, Record, Selection, Table, check_width
 
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def parse(lines: Iterable[str], name: str, selection: Selection, problems: Problems) -> Table:
-    columns, rows = dict[str, int](), list[Row]()
+    columns, rows = dict[str, int](), list[Record]()
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False)
     for number, line in enumerate(lines, 1):
         if not line.strip():
@@ -22,20 +22,18 @@ def parse(lines: Iterable[str], name: str, selection: Selection, problems: Probl
             record = decoder.decode(line)
             if not isinstance(record, dict):
                 raise ValueError("no object")
-            fields = dict(_fields(record, ""))
+            fields = list(_fields(record, ""))
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", error)
             problem = f"expected one whole JSON object on the line, but found {excerpt(line)} ({cause})"
             if not rows and line.strip()[:2] in ("[", "{", "[{"):
                 raise InputError(name, f"{problem}; save the data as JSON Lines", number) from None
-            rows.append((number, [BadRow(f"{problem}; mend it")]))
+            rows.append((number, BadRow(f"{problem}; mend it")))
             continue
-        for field in fields:
-            columns.setdefault(field, len(columns))
+        rows.append((number, {columns.setdefault(field, len(columns)): cell for field, cell in fields}))
         check_width(len(columns), name)
-        rows.append((number, [fields.get(field, "") for field in columns]))
     if rows and not columns:
-        raise InputError(name, "".join(rows[0][1]) or "its objects have no fields", rows[0][0])
+        raise InputError(name, str(rows[0][1]) if rows[0][1] else "its objects have no fields", rows[0][0])
     return Table.of_records(name, [_NO_TEXT.sub("?", field) for field in columns], rows)
 
 

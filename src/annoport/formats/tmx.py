@@ -9,7 +9,7 @@ from typing import Any
 
 from ..runtime import AnnoportError, InputError, Problems
 from ..runtime.errors import excerpt
-from .columns import Fault, Row, Selection, Table, check_width
+from .columns import Fault, Selection, Table, check_width
 from .headers import label
 
 _CODES = {"bpt", "ept", "it", "ph", "ut"}  # These hold the original file's markup, not text.
@@ -34,20 +34,19 @@ def parse(data: bytes, name: str, selection: Selection, problems: Problems) -> T
         ) from None
     ids = {tuid for _, tuid, _ in units.found}
     keyed = "" not in ids and len(ids) == len(units.found)
-    rows: list[Row] = [
-        (line + skipped, [*(texts.get(language, "") for language in units.languages), *[tuid] * keyed])
-        for line, tuid, texts in units.found
-    ]
-    return Table.of_records(name, [*units.languages.values(), *["tuid"] * keyed], rows)
+    header = [*units.header, "tuid"] if keyed else units.header
+    for _, tuid, texts in units.found if keyed else ():
+        texts[len(units.header)] = tuid
+    return Table.of_records(name, header, [(line + skipped, texts) for line, _, texts in units.found])
 
 
 class _Units:
     """Collects each unit's line, id and texts from the parser's events."""
 
     def __init__(self, name: str) -> None:
-        self.name, self.languages = name, dict[str, str]()
-        self.found: list[tuple[int, str, dict[str, str]]] = []
-        self.open, self.pieces, self.language = list[str](), list[str](), ""
+        self.name, self.header, self.column_of = name, list[str](), dict[str, int]()
+        self.found: list[tuple[int, str, dict[int, str]]] = []
+        self.open, self.pieces, self.column = list[str](), list[str](), 0
         self.parser = ParserCreate()
         self.parser.buffer_text = True
         self.parser.StartElementHandler, self.parser.EndElementHandler = self._start, self._end
@@ -65,9 +64,10 @@ class _Units:
             self.found.append((self.parser.CurrentLineNumber, attributes.get("tuid", "").strip(), {}))
         elif tag == "tuv":
             language = attributes.get("xml:lang") or attributes.get("lang") or "und"
-            self.language, self.pieces = label(language), []
-            self.languages.setdefault(self.language, language)
-            check_width(len(self.languages), self.name)
+            self.column, self.pieces = self.column_of.setdefault(label(language), len(self.header)), []
+            if self.column == len(self.header):
+                self.header.append(language)
+                check_width(len(self.header), self.name)
         elif tag == "ph":
             self.pieces.append(_GAP)
 
@@ -76,8 +76,8 @@ class _Units:
             text, texts = "".join(self.pieces), self.found[-1][2]
             if _GAP in text:
                 text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "")
-            if texts.setdefault(self.language, text) != text:
-                texts[self.language] = Fault(f"this unit has two texts in {excerpt(self.language)}; keep one")
+            if texts.setdefault(self.column, text) != text:
+                texts[self.column] = Fault(f"this unit has two texts in {excerpt(self.header[self.column])}; keep one")
 
     def _text(self, text: str) -> None:
         if "seg" in self.open and _CODES.isdisjoint(self.open):
