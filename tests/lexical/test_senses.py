@@ -99,6 +99,13 @@ def test_saved_predictions_are_not_taken_for_gold(tmp_path):
         senses.train(tmp_path / "out.tsv")
 
 
+def test_bad_rows_are_skipped_only_if_lenient():
+    rows = [*samples(60, 0), ("bank", "geld", 9, "too short")]
+    with pytest.raises(InputError, match="line 61"):
+        senses.train(rows, annotator=None)
+    assert len(senses.apply(senses.train(rows, annotator=None, lenient=True), rows, lenient=True)) == 60
+
+
 def test_the_commands_print_rows(tmp_path):
     (tmp_path / "rows.tsv").write_text("".join("\t".join(map(str, row)) + "\n" for row in samples(60, 0)))
     assert run_annoport("senses", "train", "rows.tsv", "-o", "model", cwd=tmp_path).returncode == 0

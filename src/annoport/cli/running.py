@@ -19,6 +19,7 @@ def run(app: typer.Typer) -> None:
         try:
             app(prog_name="annoport")
         finally:
+            gc.freeze()  # Or the interpreter would spend a quarter of a second on Numba's objects as it exits.
             sys.stdout.flush()  # Left to the interpreter, a failure here would be told in Python's words.
     except Exception as error:
         from ..runtime import AnnoportError

@@ -11,9 +11,10 @@ from ..corpus.column import fold
 from ..formats import sense_rows
 from ..formats.sense_rows import SenseRow
 from ..lexical.senses.model import SenseModel, is_labelled
-from ..runtime import InputError, PathLike, Progress, Runtime, read_lines, refuse_to_overwrite, write_text
+from ..runtime import InputError, PathLike, Problems, Progress, Runtime, read_lines, refuse_to_overwrite, write_text
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
+from .inputs import Reader
 from .sources import is_english
 
 __all__ = ["SenseModel", "SenseRow", "apply", "train"]
@@ -93,4 +94,6 @@ def _read(rows: Rows, encoding: str, lenient: bool, progress: Progress) -> tuple
         lines, name = read_lines(rows, encoding), display_name(rows)
     else:
         lines, name = ["\t".join(str(cell) for cell in row if cell is not None) for row in rows], "the rows"
-    return sense_rows.parse(lines, name), name
+    samples = sense_rows.parse(lines, name, problems := Problems(lenient))
+    Reader(progress=progress).note(problems)
+    return samples, name

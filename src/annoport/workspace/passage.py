@@ -23,6 +23,7 @@ from ..corpus.layers import (
     confidence_mark,
     origin_mark,
 )
+from ..formats.model_file import require
 from ..runtime import InputError
 from ..runtime.arrays import Bools, offsets_of
 from .snapshot import frame_from_state
@@ -298,4 +299,7 @@ def unpack(packed: bytes) -> Passage:
         unpacked.links = {(source, Anchor(*anchor)): made for source, *anchor, made in links}
         return unpacked
 
-    return [EditableSentence(list(map(word, rows)), frame_from_state(frame)) for frame, rows in json.loads(packed)]
+    passage = [EditableSentence(list(map(word, rows)), frame_from_state(frame)) for frame, rows in json.loads(packed)]
+    for words in (sentence.words for sentence in passage):
+        require(words and all(one.head in range(NO_HEAD, len(words) + 1) for one in words), "a head is out of range")
+    return passage

@@ -9,11 +9,14 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from ..formats.declared_types import check_declared_types
+from ..formats.model_file import require
 from ..runtime import AnnoportError, InputError
 from .passage import Passage, pack, unpack, words_of
 
 FORMAT_VERSION = 1
 FILE = "corrections.sqlite"
+_LARGEST_PASSAGE = 2**26  # Bytes.
 _SCHEMA = (
     "CREATE TABLE identity (token TEXT NOT NULL)",
     """CREATE TABLE versions (
@@ -69,7 +72,14 @@ class Version(NamedTuple):
         return cls(0, basis, site, statuses, has_links, zlib.compress(pack(passage), 1))
 
     def passage(self) -> Passage:
-        return unpack(zlib.decompress(self.compressed))
+        try:
+            unpacker = zlib.decompressobj()
+            packed = unpacker.decompress(self.compressed, _LARGEST_PASSAGE)
+            require(unpacker.eof, "it is cut short")
+            return unpack(packed)
+        except (zlib.error, ValueError, TypeError, LookupError, RecursionError) as error:
+            problem = f"the correction to segment {self.site.key or self.site.position + 1} is damaged ({error})"
+            raise InputError(FILE, f"{problem}; restore a copy") from None
 
 
 class Stored(NamedTuple):
@@ -97,11 +107,14 @@ class Store:
         with self._transaction("rw", "DEFERRED") as database:
             if not self._is_set_up(database):
                 return Stored("", [], set())
-            return Stored(
+            stored = Stored(
                 database.execute("SELECT token FROM identity").fetchone()[0],
                 list(map(_version, database.execute("SELECT * FROM versions WHERE current ORDER BY id DESC"))),
                 {misfit for (misfit,) in database.execute("SELECT misfit FROM dismissed")},
             )
+            check_declared_types(stored)
+            require(all(one.site.position >= 0 < one.site.length for one in stored.versions), "a place is negative")
+            return stored
 
     def dismiss(self, misfits: Iterable[str]) -> None:
         with self._transaction("rw", "IMMEDIATE") as database:
@@ -149,7 +162,7 @@ class Store:
                 database.execute(f"BEGIN {kind}")
                 yield database
                 database.execute("COMMIT")
-        except sqlite3.Error as error:
+        except (sqlite3.Error, ValueError, TypeError) as error:  # The last two are for damaged rows.
             raise InputError(self.file, f"cannot be used ({error}); check the disk, or restore a copy") from None
 
 

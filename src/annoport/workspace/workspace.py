@@ -1,5 +1,6 @@
 """A folder as it stands now: what `transfer` wrote, the latest retraining over that, and corrections over both."""
 
+import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -169,6 +170,7 @@ class Workspace:
                 return None
             corpus = corpus_from_state(state["corpus"], original.name)
             require(corpus.segment_count == original.segment_count, "it has other segments")
+            json.dumps(state["history"])  # The page gets it as it is.
             return _Draft(corpus, state["history"])
 
         if file.exists() and (draft := read_model(file, "draft", _DRAFT_VERSION, if_current)):

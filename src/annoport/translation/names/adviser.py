@@ -96,6 +96,7 @@ class NameAdviser:
     def restore(cls, state: State, source_vocabulary: Vocabulary, target_vocabulary: Vocabulary) -> "NameAdviser":
         judge = SparseWeights.from_state(state["judge"])
         require(len(judge.problem_offsets) == 2, "the weights of guesses are malformed")
+        require(len(require_array(state["seen"], np.uint32, None)), "no word was seen")
         return cls(
             Gazetteer(state["gazetteer"]),
             state["recognizer"] and restore_recognizer(state["recognizer"]),
@@ -103,7 +104,7 @@ class NameAdviser:
             Relatives.restore(state["relatives"], source_vocabulary, target_vocabulary),
             Speller.restore(state["speller"]),
             judge,
-            require_array(state["seen"], np.uint32, None),
+            state["seen"],
         )
 
     def state(self) -> State:

@@ -51,7 +51,7 @@ def curve_svg(curve: Sequence[Point], metric: str) -> Svg:
 
 
 def _checksums(state: State) -> dict[str, list[str]]:
-    return {name: list(own) for name, own in state["checksums"].items()}
+    return {name: list(map(str, own)) for name, own in state["checksums"].items()}
 
 
 class Record:
