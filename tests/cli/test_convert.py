@@ -59,6 +59,7 @@ def test_links_pass_through_with_their_marks(tmp_path):
     [
         (["absent.txt", "b.conllu"], "absent.txt: no such file"),
         (["a.txt", "a.txt"], "a.txt: is also an input"),
+        (["b.tsv", "c.tsv", "a.tsv"], "a.tsv: exists, and may be meant as an input"),
         (["a.txt", "b.links"], "b.links: is named as a file of links"),
         (["a.tsv", "b.txt", "--format", "conllu"], "a.tsv, line 1: expected 10 columns"),
     ],

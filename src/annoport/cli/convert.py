@@ -1,6 +1,7 @@
+from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import annoport
 
@@ -8,13 +9,12 @@ from .link_options import LinkBase
 from .options import Columns, Encoding, Format, Lenient, OutputFormat, Quiet, Tokenized, comma_list
 from .output import file_or_none, print_chunks
 
-_IN = "A file, a folder of USFM, or - for standard input. Several texts make a table."
+_FILES = "Files, a folder of USFM, or - for standard input and output. Several texts make a table."
 _NAMES = "The new table's headers, or the languages of TMX. [default: from the files and columns]"
 
 
 def convert(
-    texts: Annotated[list[str], Argument(metavar="IN...", help=_IN)],
-    output: Annotated[str, Argument(metavar="OUT", help="The file to write, or - for standard output.")],
+    files: Annotated[list[str], Argument(metavar="IN... OUT", help=_FILES)],
     columns: Columns = None,
     names: Annotated[str | None, Option(metavar="LIST", help=_NAMES)] = None,
     format: Format = None,
@@ -37,7 +37,12 @@ def convert(
     from ..workflows.convert import render_links
     from .progress import shown_progress
 
+    *texts, output = files
+    if not texts:
+        raise BadParameter("name the file to write too, or - for standard output")
     file = file_or_none(output)
+    if file and texts[1:] and {Path(text).suffix for text in texts} == {Path(file).suffix} and Path(file).is_file():
+        raise annoport.InputError(file, "exists, and may be meant as an input; name a new file last, or remove it")
     with shown_progress(quiet, compiles=False) as progress:
         content = annoport.convert(
             texts[0],
