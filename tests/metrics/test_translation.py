@@ -116,3 +116,8 @@ def test_keys_pair_and_empty_output_scores_nothing():
 def test_bad_input_is_refused(gold, system, options, message):
     with pytest.raises(AnnoportError, match=message):
         score("translation", gold, system, **options)
+
+
+def test_decomposed_accents_are_equal():
+    scores = score("translation", ["el niño comió más pan"], ["el nin\u0303o comio\u0301 ma\u0301s pan"])
+    assert (round(scores["BLEU"].value), scores["WER"].value) == (100, 0)

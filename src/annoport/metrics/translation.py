@@ -1,5 +1,6 @@
 """Translations against one or more references, with paired tests against a baseline."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, partial
@@ -76,6 +77,7 @@ def score_translation(
         raise AnnoportError(f"{unknown[0]!r} is not a metric; choose from {', '.join(METRICS)}")
     if not references or not any(segment.strip() for text in references for segment in text.segments):
         raise InputError(references[0].name if references else "the references", "has no text to score against")
+    references, system, baseline = list(map(_composed, references)), _composed(system), baseline and _composed(baseline)
     texts = [*references, system, *([] if baseline is None else [baseline])]
     for text in texts:
         if len(text) != len(references[0]):
@@ -89,6 +91,10 @@ def score_translation(
     bootstrap = Bootstrap(len(system), seed)
     chosen = dict.fromkeys(names[name.lower()] for name in metrics or METRICS)
     return TranslationScores({name: _scored(scorer.metric(name), system, baseline, bootstrap) for name in chosen})
+
+
+def _composed(text: Text) -> Text:
+    return replace(text, segments=[unicodedata.normalize("NFC", segment) for segment in text.segments])
 
 
 def _scored(metric: _Metric, system: Text, baseline: Text | None, bootstrap: Bootstrap) -> TranslationScore:

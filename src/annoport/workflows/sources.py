@@ -18,7 +18,7 @@ from ..formats.model_file import State
 from ..runtime import AnnoportError, InputError, Runtime
 from ..workspace.snapshot import corpus_from_state, corpus_state
 from ..workspace.stages import Stages
-from .annotate import annotated
+from .annotate import PART_WORDS, annotated
 from .inputs import Reader
 
 # The layers that users name, with the columns that each needs, in the order in which they are made.
@@ -72,6 +72,8 @@ def annotated_source(source: Corpus, name: str, columns: Sequence[str], runtime:
         runtime.progress.note(f"{source.name} has labels that are not UD's ({listing}); expect worse results")
     elif min(coverage.values()) < _COMPLETE and is_english(source):
         annotate = partial(annotated, english_model(), source, runtime)
+        if source.word_count > PART_WORDS:  # A large job needs the memory more than a later one needs the time.
+            english_model.cache_clear()
         return stages.given(source).run(f"annotation of {name}", annotate, corpus_state, restore)
     if sparse := [f"{column} for {share:.0%}" for column, share in coverage.items() if 0 < share < 0.5]:
         runtime.progress.note(f"{source.name} has {', '.join(sparse)} of its words; `annotate` can fill the gaps")
