@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 
 import numpy as np
@@ -157,3 +158,16 @@ def test_punctuation_goes_to_the_phrase_that_it_sets_off():
     )
     found = with_punctuation_by_rule(corpus, corpus.upos.isin("PUNCT"))
     assert [word.head for word in found[0] if word.upos == "PUNCT"] == [2, 6, 6, 10, 4]
+
+
+def test_a_sentence_is_annotated_alike_alone_among_others_and_by_a_pickled_model(english):
+    text = ["The dogs that barked were Mary's.", "Stop!", "Three glorps were blicking quietly in Paris, he said."]
+    together = annoport.annotate(english, text)
+    pickled = pickle.dumps(english)
+    assert len(pickled) < 20e6  # The unpacked weights take 70 MB.
+    copy = pickle.loads(pickled)
+
+    def analysis(sentence):
+        return [(word.lemma, word.upos, word.feats, word.head, word.deprel, word.misc) for word in sentence]
+
+    assert [analysis(annoport.annotate(copy, [line])[0]) for line in text] == list(map(analysis, together))

@@ -41,7 +41,7 @@ def test_sparse_weights_sum_like_their_matrices():
     ]
     assert table.scores(asked, 4, problems) == pytest.approx(np.array(expected), abs=0.01)
     assert [find_key(table.keys, 0, 5, key) for key in keys[0]] == list(range(5))
-    with pytest.raises(ValueError, match="do not fit"):
+    with pytest.raises(ValueError, match="out of order"):
         SparseWeights.from_state(table.state() | {"key_offsets": table.key_offsets[::-1]})
 
 

@@ -15,6 +15,7 @@ from ..corpus.evidence import best_options
 from ..formats.model_file import State, require
 from ..runtime import Runtime
 from ..runtime.arrays import Ints
+from ..segmentation.words import composed
 from .draft import Draft
 
 _LONGEST_ENDING = 6
@@ -64,7 +65,7 @@ class Lemmatizer:
         lemmas, weights = best_options(evidence.certain + evidence.pooled())
         voted = np.flatnonzero(lemmas >= 0)
         keys, key_of_word = _word_keys(draft.corpus)
-        labels = evidence.labels or ()
+        labels = list(map(composed, evidence.labels or ()))
         pairs, pair_of_word = np.unique(key_of_word[voted] * len(labels) + lemmas[voted], return_inverse=True)
         totals, counts = np.bincount(pair_of_word, weights[voted]), np.bincount(pair_of_word)
 
@@ -161,7 +162,7 @@ def _contexts(form: str, tag: str, feats: str) -> list[Iterator[str]]:
 
 def _word_keys(corpus: Corpus) -> tuple[list[tuple[str, str, str]], Ints]:
     """The distinct (form, tag, feats) triples, and each word's."""
-    form, tag, feats = corpus.form, corpus.upos, corpus.feats
+    form, tag, feats = corpus.form.map(composed), corpus.upos, corpus.feats
     codes = (form.codes.astype(np.int64) * len(tag.table) + tag.codes) * len(feats.table) + feats.codes
     distinct, key_of_word = np.unique(codes, return_inverse=True)
     examples = np.empty(len(distinct), np.int64)

@@ -4,6 +4,7 @@ import math
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -20,7 +21,7 @@ from ..runtime import Runtime
 from ..runtime.arrays import Bools, Ints, offsets_of, owners
 from ..segmentation import Rules, SplitToken
 from ..segmentation.sentences import possible_ends, space_after
-from ..segmentation.words import BREAK, is_unspaced, split_chunk
+from ..segmentation.words import BREAK, composed, is_unspaced, split_chunk
 from . import templates
 from .vocabulary import shape, spelling
 
@@ -52,6 +53,7 @@ class Tokenizer(Rules):
 
     @classmethod
     def train(cls, corpus: Corpus, runtime: Runtime) -> "Tokenizer":
+        corpus = replace(corpus, form=corpus.form.map(composed))  # As the text that it will split.
         spaced = not space_after(corpus).all()
         analyses: dict[str, Counter[tuple[int, ...]]] = defaultdict(Counter)
         readings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
@@ -132,7 +134,7 @@ def _chunks_of(corpus: Corpus, spaced: bool) -> list[tuple[SplitToken, ...]]:
         joined = not spaced and unspaced[words.start : words.stop].any()
         chunk: list[SplitToken] = []
         for form, first, last, space in sentence.tokens():
-            chunk.append(SplitToken(form, tuple(forms[words.start + first - 1 : words.start + last])))
+            chunk.append(SplitToken(composed(form), tuple(forms[words.start + first - 1 : words.start + last])))
             if joined and last < len(words):
                 space = (form[-1] + forms[words.start + last][0]).isascii()
             if space or last == len(words):

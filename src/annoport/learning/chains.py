@@ -10,7 +10,7 @@ import numpy as np
 
 from ..corpus.evidence import Votes
 from ..runtime.arrays import Floats, Ints
-from ..runtime.kernels import kernel
+from ..runtime.kernels import inner_kernel, kernel
 from .features import FeatureArrays, hash_items, mix
 from .lanes import LANES, add_scaled
 from .weights import Noise, Schedule, Table
@@ -22,7 +22,7 @@ _LOWEST_SCORE = -25.0
 _RUN = 256  # About this many items are hashed at a time.
 
 
-@kernel
+@inner_kernel
 def kept_templates(count: int, dropout: float, salt: np.uint64, kept: Ints) -> int:
     """List in `kept` the templates that dropout spares; return their number."""
     size = 0
@@ -33,7 +33,7 @@ def kept_templates(count: int, dropout: float, salt: np.uint64, kept: Ints) -> i
     return size
 
 
-@kernel
+@inner_kernel
 def vote_factor(votes: Votes, item: int, vote: int, noise: Noise) -> float:
     """The factor by which a vote raises its option over those with no vote."""
     if votes.binding[item]:
@@ -41,7 +41,7 @@ def vote_factor(votes: Votes, item: int, vote: int, noise: Noise) -> float:
     return (1.0 + votes.weights[vote] / noise.floor) ** noise.strength
 
 
-@kernel
+@inner_kernel
 def _hashed_run(features: FeatureArrays, items: Ints, offsets: Ints, sequences: Ints) -> Ints:
     """The keys [templates, items] of the first few sequences, one after another."""
     count = size = 0
@@ -56,7 +56,7 @@ def _hashed_run(features: FeatureArrays, items: Ints, offsets: Ints, sequences: 
     return hash_items(features, run)
 
 
-@kernel
+@inner_kernel
 def _potentials(keys: Ints, first: int, count: int, templates: Ints, table: Table, labels: int) -> Floats:
     """The exponentiated scores [items, labels] of the chosen templates, for `count` columns of the keys."""
     values, _, shift, step = table
@@ -77,7 +77,7 @@ def _potentials(keys: Ints, first: int, count: int, templates: Ints, table: Tabl
     return potentials
 
 
-@kernel
+@inner_kernel
 def _weigh_by_votes(potentials: Floats, items: Ints, votes: Votes, noise: Noise) -> None:
     for i in range(len(items)):
         for vote in range(votes.offsets[items[i]], votes.offsets[items[i] + 1]):
@@ -87,7 +87,7 @@ def _weigh_by_votes(potentials: Floats, items: Ints, votes: Votes, noise: Noise)
             potentials[i, label] *= vote_factor(votes, items[i], vote, noise)
 
 
-@kernel
+@inner_kernel
 def _normalize(matrix: Floats, row: int) -> None:
     total = 0.0
     for column in range(matrix.shape[1]):
@@ -139,7 +139,7 @@ def chain_marginals(potentials: Floats, transitions: Floats, pairs: Floats, sign
     return forward
 
 
-@kernel
+@inner_kernel
 def _transitions(table: Table, size: int) -> Floats:
     """The chain's weights are the table's last `size * size`."""
     transitions = np.empty((size, size), np.float64)

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ..runtime import Runtime
 from ..runtime.arrays import Floats, Ints
-from ..runtime.kernels import kernel
+from ..runtime.kernels import inner_kernel, kernel
 
 _PASSES = 6
 _TABULATED = 2**16
@@ -56,7 +56,7 @@ def induce_classes(words: Ints, offsets: Ints, spelling: Ints, classes: int, run
     return assigned[:-1]
 
 
-@kernel
+@inner_kernel
 def _growth(count: int, added: int, table: Floats) -> float:
     """The change in `n log n` when `added` joins `count`."""
     if count + added < len(table):
@@ -64,7 +64,7 @@ def _growth(count: int, added: int, table: Floats) -> float:
     return (count + added) * math.log(count + added) - count * math.log(max(count, 1))
 
 
-@kernel
+@inner_kernel
 def _tally(word: int, neighbours: _Neighbours, assigned: Ints, by_class: Ints) -> int:
     """Count a word's neighbours by class; return how often it is its own neighbour."""
     repeats = 0

@@ -12,6 +12,7 @@ from ..corpus import Column, Corpus
 from ..corpus.column import fold
 from ..corpus.evidence import Evidence, vote_matrix
 from ..runtime.arrays import Bools
+from ..segmentation.words import composed
 from .source import Source
 
 _UNINFLECTED = ("ADP", "ADV", "CCONJ", "INTJ", "NUM", "PART", "PUNCT", "SCONJ", "SYM", "X")
@@ -21,7 +22,8 @@ _CONFIDENCE = 0.6
 
 
 def lemma_evidence(sources: Sequence[Source], target: Corpus) -> Evidence:
-    forms = target.form.map(fold)
+    written = target.form.map(composed)
+    forms = written.map(fold)
     counts, inflects = forms.counts(), ~target.upos.isin(*_UNINFLECTED)
     relatives: dict[int, set[int]] = defaultdict(set)
     citing = np.zeros(len(counts))
@@ -52,11 +54,11 @@ def lemma_evidence(sources: Sequence[Source], target: Corpus) -> Evidence:
     lemmas = Column.of_labels(forms.codes, lemma_of).where(inflects, forms)
     lemmas = lemmas.map(lambda word: word[:1].upper() + word[1:]).where(_capitalized(target, forms), lemmas)
     # What does not inflect, or keeps its length, is best left as it was written.
-    unchanged = lemmas.per_word(len, int) == target.form.per_word(len, int)
+    unchanged = lemmas.per_word(len, int) == written.per_word(len, int)
     as_written = (
-        unchanged & (lemmas.map(fold).indices_in(forms.table) == forms.codes) & ~target.form.per_word(str.istitle, bool)
+        unchanged & (lemmas.map(fold).indices_in(forms.table) == forms.codes) & ~written.per_word(str.istitle, bool)
     )
-    lemmas = target.form.where(as_written, lemmas)
+    lemmas = written.where(as_written, lemmas)
     labels, words = lemmas.table, np.flatnonzero(lemmas.known)
     return Evidence.soft(
         labels, "links", vote_matrix(words, lemmas.codes[words], _CONFIDENCE, (len(lemmas), len(labels)))

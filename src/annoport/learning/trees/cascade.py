@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...corpus.evidence import Votes
-from ...runtime.arrays import Floats, Ints
-from ...runtime.kernels import kernel
+from ...runtime.arrays import Bools, Floats, Ints
+from ...runtime.kernels import inner_kernel, kernel
 from ..chains import kept_templates, vote_factor
 from ..features import FeatureArrays
 from ..weights import Noise, Schedule, Table
@@ -29,6 +29,7 @@ _SECOND_CHANCE = 4  # The second pruning is this much milder than the first.
 _FIRST_ORDER_LOSS = 0.3
 _UNPROJECTIVE = 0.02
 _LOWEST_SCORE = -25.0
+_PROJECTIVE, _LOCAL = True, False
 
 
 class Layout(NamedTuple):
@@ -43,7 +44,7 @@ class Layout(NamedTuple):
     refinements: int  # How often the second-order stage runs.
 
 
-@kernel
+@inner_kernel
 def _anchors(length: int, votes: Votes, start: int) -> Ints:
     """For each word, the nearest words to its left and right that are not tied to a certain head.
 
@@ -60,7 +61,7 @@ def _anchors(length: int, votes: Votes, start: int) -> Ints:
     return anchors
 
 
-@kernel
+@inner_kernel
 def _all_arcs(anchors: Ints, votes: Votes, start: int) -> Graph:
     """Every arc from the root or within reach, and those that have a vote or an anchor."""
     length = len(anchors) - 1
@@ -83,7 +84,7 @@ def _all_arcs(anchors: Ints, votes: Votes, start: int) -> Graph:
     return graph_of(heads[:size], offsets)
 
 
-@kernel
+@inner_kernel
 def _vote_factors(graph: Graph, votes: Votes, start: int, noise: Noise) -> Floats:
     factors = np.ones(len(graph.heads), np.float64)
     for node in range(1, len(graph.incoming_offsets) - 1):
@@ -94,7 +95,7 @@ def _vote_factors(graph: Graph, votes: Votes, start: int, noise: Noise) -> Float
     return factors
 
 
-@kernel
+@inner_kernel
 def _marginals(graph: Graph, scores: Floats, factors: Floats, projective: bool) -> Floats:
     """Arc probabilities, with the votes' `factors` unless those are empty."""
     weights = np.empty(len(scores), np.float64)
@@ -110,7 +111,7 @@ def _marginals(graph: Graph, scores: Floats, factors: Floats, projective: bool) 
     return projective_marginals(graph, weights) if projective else local_marginals(graph, weights)
 
 
-@kernel
+@inner_kernel
 def _prune(graph: Graph, alone: Floats, moved: Floats, anchors: Ints) -> tuple[Graph, Ints]:
     """Keep each word's likely heads, and those that votes have `moved` up.
 
@@ -134,7 +135,7 @@ def _prune(graph: Graph, alone: Floats, moved: Floats, anchors: Ints) -> tuple[G
     return graph_of(heads[:size], kept_offsets), kept[:size]
 
 
-@kernel
+@inner_kernel
 def _taken(values: Floats, kept: Ints) -> Floats:
     taken = np.empty(len(kept), np.float64)
     for arc in range(len(kept)):
@@ -142,7 +143,7 @@ def _taken(values: Floats, kept: Ints) -> Floats:
     return taken
 
 
-@kernel
+@inner_kernel
 def _affinities(words: Words, graph: Graph, affinity: Floats) -> Floats:
     scores = np.empty(len(graph.heads), np.float64)
     for arc in range(len(scores)):
@@ -150,7 +151,7 @@ def _affinities(words: Words, graph: Graph, affinity: Floats) -> Floats:
     return scores
 
 
-@kernel
+@inner_kernel
 def _spared(templates: Ints, dropout: float, salt: np.uint64) -> Ints:
     kept = np.empty(len(templates), np.int64)
     spared = np.empty((kept_templates(len(templates), dropout, salt, kept), templates.shape[1]), np.uint32)
@@ -160,7 +161,7 @@ def _spared(templates: Ints, dropout: float, salt: np.uint64) -> Ints:
     return spared
 
 
-@kernel
+@inner_kernel
 def _gradients(graph: Graph, scores: Floats, factors: Floats, alone: Floats, projective: bool) -> Floats:
     """How far the votes move each arc's probability from what it is `alone`."""
     gradients = _marginals(graph, scores, factors, projective)
@@ -169,7 +170,7 @@ def _gradients(graph: Graph, scores: Floats, factors: Floats, alone: Floats, pro
     return gradients
 
 
-@kernel
+@inner_kernel
 def _run(
     words: Words,
     start: int,
@@ -185,17 +186,17 @@ def _run(
     With a rate above 0 it also learns. Then each stage sees the beliefs that it would have without votes.
     """
     length, learning, nothing = len(words.classes) - 1, schedule.rate > 0, np.empty(0, np.float64)
-    # Numba compiles a callee again for each constant that it is passed, so these are made variables.
-    yes, no = length >= 0, length < 0
 
     anchors = _anchors(length, votes, start)
     graph = _all_arcs(anchors, votes, start)
-    coarse = arc_keys(words, graph, _spared(layout.coarse, schedule.dropout, salt), layout.landmarks, no, table.shift)
+    coarse = arc_keys(
+        words, graph, _spared(layout.coarse, schedule.dropout, salt), layout.landmarks, False, table.shift
+    )
     scores = add_scores(coarse, table, _affinities(words, graph, layout.affinity))
-    alone = _marginals(graph, scores, nothing, no)
+    alone = _marginals(graph, scores, nothing, _LOCAL)
     moved = nothing
     if votes.offsets[start + length] > votes.offsets[start]:
-        moved = _gradients(graph, scores, _vote_factors(graph, votes, start, noise), alone, no)
+        moved = _gradients(graph, scores, _vote_factors(graph, votes, start, noise), alone, _LOCAL)
     if learning:
         update(coarse, table, moved, schedule.rate)
 
@@ -203,13 +204,13 @@ def _run(
     factors = _vote_factors(graph, votes, start, noise)
     seen = nothing if learning else factors
     templates = _spared(layout.fine, schedule.dropout, salt + np.uint64(1000))
-    fine = arc_keys(words, graph, templates, layout.landmarks, yes, table.shift)
+    fine = arc_keys(words, graph, templates, layout.landmarks, True, table.shift)
     first = add_scores(fine, table, _affinities(words, graph, layout.affinity))
-    belief = _marginals(graph, first, seen, yes)
-    first_moved = _gradients(graph, first, factors, belief, yes) if learning else nothing
+    belief = _marginals(graph, first, seen, _PROJECTIVE)
+    first_moved = _gradients(graph, first, factors, belief, _PROJECTIVE) if learning else nothing
 
     # An arc stays if it is likely in a projective tree, or very likely outside one.
-    alone = _marginals(graph, first, seen, no)
+    alone = _marginals(graph, first, seen, _LOCAL)
     for arc in range(len(alone)):
         alone[arc] = _SECOND_CHANCE * max(belief[arc], alone[arc] / 10)
     graph, kept = _prune(graph, alone, first_moved, anchors)
@@ -222,9 +223,9 @@ def _run(
         mark_heads(words, graph, belief, layout.minor)
         context = context_keys(words, graph, belief, templates, table.shift)
         second = add_scores(context, table, first)
-        belief = _marginals(graph, second, seen, yes)
+        belief = _marginals(graph, second, seen, _PROJECTIVE)
     if learning:
-        moved = _gradients(graph, second, factors, belief, yes)
+        moved = _gradients(graph, second, factors, belief, _PROJECTIVE)
         update(context, table, moved, schedule.rate)
         for arc in range(len(first_moved)):
             first_moved[arc] *= _FIRST_ORDER_LOSS
@@ -234,19 +235,34 @@ def _run(
         if not schedule.fresh:  # On sentences that it has memorized, the last stage would learn to be too sure.
             return graph, belief, factors
 
-    local = _marginals(graph, second, seen, no)
+    local = _marginals(graph, second, seen, _LOCAL)
     crossing = crossing_keys(words, graph, belief, local, table.shift)
     for arc in range(len(local)):
         local[arc] = math.log(belief[arc] + _UNPROJECTIVE * local[arc] + 1e-9)
     third = add_scores(crossing, table, local)
-    belief = _marginals(graph, third, nothing, no)
+    belief = _marginals(graph, third, nothing, _LOCAL)
     if learning:
-        update(crossing, table, _gradients(graph, third, factors, belief, no), schedule.rate)
+        update(crossing, table, _gradients(graph, third, factors, belief, _LOCAL), schedule.rate)
     return graph, belief, factors
 
 
+@inner_kernel
+def _decode(graph: Graph, belief: Floats, factors: Floats, binding: Bools, heads: Ints, confidence: Floats) -> None:
+    """Fill in the tree with the most heads expected right, among those that keep every certain head."""
+    scores = belief.copy()
+    for arc in range(len(scores)):
+        if binding[graph.dependents[arc] - 1] and factors[arc] <= 1:
+            scores[arc] -= len(scores)
+    tree = best_tree(graph, scores)
+    for arc in range(len(scores)):
+        word = graph.dependents[arc] - 1
+        rank = int(tree[word] != arc)
+        if belief[arc] >= confidence[word, rank]:
+            heads[word, rank], confidence[word, rank] = graph.heads[arc], belief[arc]
+
+
 @kernel
-def learn(
+def sweep(
     features: FeatureArrays,
     classes: Ints,
     offsets: Ints,
@@ -257,33 +273,16 @@ def learn(
     table: Table,
     schedule: Schedule,
     noise: Noise,
+    heads: Ints,
+    confidence: Floats,
 ) -> None:
+    """Learn from the batch's sentences or, at a rate of 0, parse them. As two kernels these would compile for longer.
+
+    Parsing gives each word its head and its likeliest other one in `heads` [words, 2], with their `confidence`.
+    """
     for number in range(len(batch)):
         start, stop = offsets[batch[number]], offsets[batch[number] + 1]
-        _run(words_of(features, classes, start, stop), start, votes, layout, table, schedule, noise, salts[number])
-
-
-@kernel
-def parse(
-    features: FeatureArrays, classes: Ints, offsets: Ints, votes: Votes, layout: Layout, table: Table, noise: Noise
-) -> tuple[Ints, Floats]:
-    """Each word's head and its likeliest other one [words, 2], and their probabilities, in the sentences bounded."""
-    shape = offsets[-1] - offsets[0], 2
-    heads, confidence = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
-    for number in range(len(offsets) - 1):
-        start, stop = offsets[number], offsets[number + 1]
         words = words_of(features, classes, start, stop)
-        graph, belief, factors = _run(
-            words, start, votes, layout, table, Schedule(0, 0.0, 0.0, False), noise, np.uint64(0)
-        )
-        # The tree with the most heads expected right, among those that keep every certain head.
-        scores = belief.copy()
-        for arc in range(len(scores)):
-            if votes.binding[start + graph.dependents[arc] - 1] and factors[arc] <= 1:
-                scores[arc] -= len(scores)
-        tree = best_tree(graph, scores)
-        for arc in range(len(scores)):
-            word, rank = start - offsets[0] + graph.dependents[arc] - 1, int(tree[graph.dependents[arc] - 1] != arc)
-            if belief[arc] >= confidence[word, rank]:
-                heads[word, rank], confidence[word, rank] = graph.heads[arc], belief[arc]
-    return heads, confidence
+        graph, belief, factors = _run(words, start, votes, layout, table, schedule, noise, salts[number])
+        if not schedule.rate:
+            _decode(graph, belief, factors, votes.binding[start:stop], heads[start:stop], confidence[start:stop])

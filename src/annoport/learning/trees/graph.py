@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.arrays import Floats, Ints
-from ...runtime.kernels import kernel
+from ...runtime.kernels import inner_kernel, kernel
 
 # The projective chart takes memory by the square of the length, and its products underflow.
 MAX_CHART = 300
@@ -39,7 +39,7 @@ def graph_of(heads: Ints, incoming_offsets: Ints) -> Graph:
     return Graph(heads, dependents, incoming_offsets, outgoing, ends[:-1])
 
 
-@kernel
+@inner_kernel
 def local_marginals(graph: Graph, weights: Floats) -> Floats:
     """Arc probabilities if each word chose its head alone."""
     marginals = np.empty(len(weights), np.float64)
@@ -53,7 +53,7 @@ def local_marginals(graph: Graph, weights: Floats) -> Floats:
     return marginals
 
 
-@kernel
+@inner_kernel
 def _chart_steps(graph: Graph) -> Ints:
     """Rows of (arc, head, dependent, edge), narrowest first: each way to build a half-tree from a head to an edge."""
     length = len(graph.incoming_offsets) - 2
@@ -146,7 +146,7 @@ def best_tree(graph: Graph, scores: Floats) -> Ints:
     return _best_arborescence(graph, charged)
 
 
-@kernel
+@inner_kernel
 def _best_arborescence(graph: Graph, adjusted: Floats) -> Ints:
     """The Chu-Liu-Edmonds algorithm. It spends the scores."""
     heads, dependents = graph.heads, graph.dependents

@@ -17,6 +17,7 @@ from . import cascade
 from .scoring import CLASSES, RESERVED_PARTS, SPANS, THIRDS
 
 _SHARD_WORDS = 5_000
+_PARSING = Schedule(epochs=0, rate=0.0, dropout=0.0, fresh=False)
 
 
 class TreeTemplates(NamedTuple):
@@ -66,8 +67,8 @@ class TreeModel:
 
         def start_epoch(schedule: Schedule, random: np.random.Generator) -> Callable[[Ints, Ints], None]:
             features = items.arrays(parts, random)
-            return lambda batch, salts: cascade.learn(
-                features, classes, items.offsets, batch, salts, votes, layout, table, schedule, noise
+            return lambda batch, salts: cascade.sweep(
+                features, classes, items.offsets, batch, salts, votes, layout, table, schedule, noise, *_no_heads(0)
             )
 
         fit(table, sequences_to_learn(votes, items.offsets), schedule, start_epoch, runtime, stage)
@@ -100,11 +101,18 @@ class TreeModel:
         parts, layout, table = self._prepared
         features, offsets = words.items.arrays(parts), words.items.offsets
 
-        def parse(shard: tuple[int, int]) -> tuple[Ints, Floats]:
-            return cascade.parse(features, words.classes, offsets[shard[0] : shard[1] + 1], votes, layout, table, noise)
+        found = _no_heads(len(words.items))
 
-        heads, confidence = zip(*runtime.map(parse, shard_ranges(offsets, _SHARD_WORDS), stage), strict=True)
-        return np.concatenate(heads), np.concatenate(confidence)
+        def parse(shard: tuple[int, int]) -> None:
+            batch, salts = np.arange(*shard), np.zeros(shard[1] - shard[0], np.uint64)
+            cascade.sweep(features, words.classes, offsets, batch, salts, votes, layout, table, _PARSING, noise, *found)
+
+        list(runtime.map(parse, shard_ranges(offsets, _SHARD_WORDS), stage))
+        return found
+
+
+def _no_heads(words: int) -> tuple[Ints, Floats]:
+    return np.zeros((words, 2), np.int32), np.zeros((words, 2), np.float32)
 
 
 def _lay_out(templates: TreeTemplates, affinity: Floats) -> tuple[list[str], cascade.Layout]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.arrays import Floats, Ints
-from ...runtime.kernels import kernel
+from ...runtime.kernels import inner_kernel
 from ..chains import NEGLIGIBLE
 from ..features import MULTIPLIER, FeatureArrays, hash_items, mix
 from ..lanes import LANES, put_slots
@@ -43,7 +43,7 @@ class Keys(NamedTuple):
     offsets: Ints
 
 
-@kernel
+@inner_kernel
 def words_of(features: FeatureArrays, classes: Ints, start: int, stop: int) -> Words:
     count = stop - start + 1
     items = np.empty(count - 1, np.int64)
@@ -64,7 +64,7 @@ def words_of(features: FeatureArrays, classes: Ints, start: int, stop: int) -> W
     return Words(parts, own, before)
 
 
-@kernel
+@inner_kernel
 def _shares(parts: Ints, templates: Ints, field: int) -> Ints:
     """What each word adds to each template's key when it stands in that field: [words, templates], flattened."""
     factor = np.uint64(1)
@@ -77,7 +77,7 @@ def _shares(parts: Ints, templates: Ints, field: int) -> Ints:
     return shares
 
 
-@kernel
+@inner_kernel
 def _kind_offsets(templates: Ints, kinds: int) -> Ints:
     """Where each span or role begins among the templates, which are sorted by it."""
     offsets = np.zeros(kinds + 1, np.int64)
@@ -87,7 +87,7 @@ def _kind_offsets(templates: Ints, kinds: int) -> Ints:
     return offsets
 
 
-@kernel
+@inner_kernel
 def arc_keys(words: Words, graph: Graph, templates: Ints, landmarks: Ints, between: bool, shift: np.uint64) -> Keys:
     """First-order features. `templates` is [templates, 3]: the head's part, the dependent's, and one of `SPANS`.
 
@@ -97,8 +97,8 @@ def arc_keys(words: Words, graph: Graph, templates: Ints, landmarks: Ints, betwe
     arcs, width = len(graph.heads), len(templates)
     slots = np.empty(arcs * (width + CLASSES * between) + LANES, np.uint32)
     offsets = np.zeros(arcs + 1, np.int64)
-    as_head, as_dependent = _shares(parts, templates, np.int64(0)), _shares(parts, templates, np.int64(1))
-    span_offsets, spans = _kind_offsets(templates, np.int64(len(SPANS))), np.zeros(len(SPANS), np.int64)
+    as_head, as_dependent = _shares(parts, templates, 0), _shares(parts, templates, 1)
+    span_offsets, spans = _kind_offsets(templates, len(SPANS)), np.zeros(len(SPANS), np.int64)
     present = np.empty(CLASSES, np.int64)
     size = 0
     for arc in range(arcs):
@@ -131,7 +131,7 @@ def arc_keys(words: Words, graph: Graph, templates: Ints, landmarks: Ints, betwe
     return Keys(slots, np.empty(0, np.float32), offsets)
 
 
-@kernel
+@inner_kernel
 def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, shift: np.uint64) -> Keys:
     """Second-order features, each counted by the `belief` in its other arc, as in mean-field inference.
 
@@ -143,9 +143,9 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
     thirds, roles = np.empty(4 * len(parts) + 2, np.int64), np.empty(4 * len(parts) + 2, np.int64)
     beliefs = np.empty(4 * len(parts) + 2, np.float64)
     likely, likely_offsets = np.empty(len(heads), np.int64), np.zeros(len(parts) + 1, np.int64)
-    width, role_offsets = len(templates), _kind_offsets(templates, np.int64(len(THIRDS)))
-    as_head, as_dependent = _shares(parts, templates, np.int64(0)), _shares(parts, templates, np.int64(1))
-    as_third, as_arc = _shares(parts, templates, np.int64(2)), np.empty(width + LANES, np.uint64)
+    width, role_offsets = len(templates), _kind_offsets(templates, len(THIRDS))
+    as_head, as_dependent = _shares(parts, templates, 0), _shares(parts, templates, 1)
+    as_third, as_arc = _shares(parts, templates, 2), np.empty(width + LANES, np.uint64)
     for node in range(len(parts)):
         size = likely_offsets[node]
         for entry in range(outgoing_offsets[node], outgoing_offsets[node + 1]):
@@ -209,7 +209,7 @@ def context_keys(words: Words, graph: Graph, belief: Floats, templates: Ints, sh
     return Keys(slots, amounts, offsets)
 
 
-@kernel
+@inner_kernel
 def mark_heads(words: Words, graph: Graph, belief: Floats, minor: Ints) -> None:
     """Fill the parts `marks` and `kinds` from each word's likely minor dependents: their words, and their classes."""
     parts, classes = words.parts, words.classes
@@ -225,7 +225,7 @@ def mark_heads(words: Words, graph: Graph, belief: Floats, minor: Ints) -> None:
         parts[head, 2] = mix(np.uint64(kinds * CLASSES + classes[head] + 1))
 
 
-@kernel
+@inner_kernel
 def crossing_keys(words: Words, graph: Graph, belief: Floats, local: Floats, shift: np.uint64) -> Keys:
     """Features for leaving the projective tree: an arc's probability in and out of it, and what the arc crosses."""
     heads, dependents = graph.heads, graph.dependents
@@ -263,7 +263,7 @@ def crossing_keys(words: Words, graph: Graph, belief: Floats, local: Floats, shi
     return Keys(slots, amounts, offsets)
 
 
-@kernel
+@inner_kernel
 def add_scores(keys: Keys, table: Table, base: Floats) -> Floats:
     """`base` plus each arc's weights. Empty `amounts` stand for all ones."""
     slots, amounts, offsets = keys
@@ -276,7 +276,7 @@ def add_scores(keys: Keys, table: Table, base: Floats) -> Floats:
     return scores
 
 
-@kernel
+@inner_kernel
 def update(keys: Keys, table: Table, gradients: Floats, rate: float) -> None:
     """An AdaGrad step on the features of each arc whose gradient matters."""
     slots, amounts, offsets = keys

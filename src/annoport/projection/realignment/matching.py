@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...runtime.arrays import Floats, Ints
-from ...runtime.kernels import kernel
+from ...runtime.kernels import inner_kernel, kernel
 from .odds import Beliefs, Givens, link_odds
 
 MAX_WORDS = 250
@@ -27,7 +27,7 @@ class Pairs(NamedTuple):
     kinds: Ints  # For each source word, a row of the offsets' weights.
 
 
-@kernel
+@inner_kernel
 def _convolve(values: Floats, row: int, offsets: Floats, kind: int, out: Floats) -> None:
     """`out[h]` is the sum over places `j` of `values[j]` times the probability of the offset `j - h`; normalized."""
     size, total = values.shape[1], np.float32(1e-30)
@@ -41,7 +41,7 @@ def _convolve(values: Floats, row: int, offsets: Floats, kind: int, out: Floats)
         out[row, place] = out[row, place] / total + np.float32(1e-12)
 
 
-@kernel
+@inner_kernel
 def _normalize(matrix: Floats, row: int) -> None:
     total = np.float32(0)
     for place in range(matrix.shape[1]):
@@ -50,7 +50,7 @@ def _normalize(matrix: Floats, row: int) -> None:
         matrix[row, place] = matrix[row, place] / total + np.float32(1e-15)
 
 
-@kernel
+@inner_kernel
 def _top_down(depths: Ints) -> Ints:
     order, filled, depth = np.empty(len(depths), np.int64), 0, 0
     while filled < len(depths):

@@ -12,7 +12,7 @@ from scipy import sparse
 from ...corpus.evidence import Matrix, vote_matrix
 from ...runtime import Runtime
 from ...runtime.arrays import Floats, Ints
-from ...runtime.kernels import kernel
+from ...runtime.kernels import inner_kernel
 from ..source import Source
 from .articles import Plausibility
 
@@ -139,7 +139,7 @@ def _tag_fit(source: Source, descriptions: Sequence[Ints], runtime: Runtime) -> 
     return by_tag
 
 
-@kernel
+@inner_kernel
 def _dense(links: LinkArrays, pair: int, shape: tuple[int, int]) -> Floats:
     matrix = np.zeros(shape, np.float32)
     for link in range(links.offsets[pair], links.offsets[pair + 1]):
@@ -147,7 +147,7 @@ def _dense(links: LinkArrays, pair: int, shape: tuple[int, int]) -> Floats:
     return matrix
 
 
-@kernel
+@inner_kernel
 def _add_association(table: Association, start: int, target_start: int, own: Floats, ratios: Floats) -> None:
     """Add how much more often than by chance each pair of words is linked in other sentences."""
     source_types, target_types, source_totals, target_totals, row_offsets, columns, counts = table
@@ -170,7 +170,7 @@ def _add_association(table: Association, start: int, target_start: int, own: Flo
                 ratios[i, j] += scale * elsewhere**2 / (elsewhere + 0.3) / target_totals[target_start + j]
 
 
-@kernel
+@inner_kernel
 def link_odds(givens: Givens, beliefs: Beliefs, pair: int, bounds: Ints) -> Floats:
     """The odds [source words, target words] of the pair whose words are at `bounds`."""
     start, target_start, shape = bounds[0], bounds[2], (bounds[1] - bounds[0], bounds[3] - bounds[2])
