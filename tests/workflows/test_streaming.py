@@ -25,6 +25,7 @@ FILES = {
     "no keys.csv": "text\n" + "".join(f'"{line}"\n' for line in LINES),
     "words.conllu": WORDS,
     "some ids.conllu": WORDS + "# sent_id = 3\n" + WORDS,
+    "partly tagged.conllu": "".join(render(replace(bare(TOY), upos=TOY.upos))) + WORDS,
     "entities.conll": "".join("".join(f"{word}\tO\n" for word in line.split()) + "\n" for line in LINES),
     "empty.txt": "",
 }

@@ -35,11 +35,12 @@ def annotate(
     """
     from .progress import shown_progress
 
-    with shown_progress(quiet) as progress:
+    file = file_or_none(output)
+    with shown_progress(quiet, prints=file is None) as progress:
         annoport.annotate(
             model,
             text,
-            file_or_none(output) or print_chunks,
+            file or print_chunks,
             encoder=encoder,
             overwrite=overwrite,
             format=format,

@@ -130,11 +130,12 @@ def translate(
     """
     from .progress import shown_progress
 
-    with shown_progress(quiet) as progress:
+    file = file_or_none(output)
+    with shown_progress(quiet, prints=file is None) as progress:
         annoport.mt.translate(
             model,
             text,
-            file_or_none(output) or print_chunks,
+            file or print_chunks,
             markup=markup,
             nbest=nbest,
             links=links,

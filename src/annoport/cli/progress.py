@@ -75,12 +75,14 @@ def _compile_notice(progress: Progress) -> AbstractContextManager[object]:
 
 
 @contextmanager
-def shown_progress(quiet: bool, *, compiles: bool = True) -> Iterator[Progress]:
-    """The listener for a command's work. Print results after the block, when the bars are gone.
+def shown_progress(quiet: bool, *, compiles: bool = True, prints: bool = False) -> Iterator[Progress]:
+    """The listener for a command's work.
 
-    Work that `compiles` no kernels need not wait for Numba to load.
+    Work that `compiles` no kernels need not wait for Numba to load. Work that `prints` its results as they come gets
+    no bars on the same terminal; other results are printed after the block, when the bars are gone.
     """
-    progress = Progress() if quiet else _Bars() if sys.stderr.isatty() else _Lines()
+    has_room = sys.stderr.isatty() and not (prints and sys.stdout.isatty())
+    progress = Progress() if quiet else _Bars() if has_room else _Lines()
     with ExitStack() as stack:
         if isinstance(progress, _Bars):
             stack.enter_context(progress.display)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby, islice
+from itertools import accumulate, chain, groupby, islice, pairwise
 from typing import Any, NamedTuple, Self, TypeAlias, TypeVar
 
 import numpy as np
@@ -47,7 +47,7 @@ class Parts:
 
     def __init__(self, words: int) -> None:
         self.words = words
-        self.count = 0  # Also if it is unknown.
+        self.count = 0  # Stays 0 if it is not known in advance.
         self.sent_ids = KeyTable()  # Those that the input gives.
         self._spool = Spool[Any]()
         self._parts: Iterator[Part] = iter(())
@@ -65,13 +65,16 @@ class Parts:
     def take(self, content: Text | Corpus) -> None:
         """Cut what is in memory already."""
         if isinstance(content, Text):
-            offsets, recorded = offsets_of(list(map(_size, content.segments))) // _BYTES_A_WORD, True
+            runs = _runs_of_rows(content.segments, _size, self.words * _BYTES_A_WORD)
+            ranges = list(pairwise(accumulate(map(len, runs), initial=0))) or [(0, 0)]
+            total, recorded = len(content), True
         else:
-            offsets, uneven = content.segment_word_offsets, bool((np.diff(content.segment_offsets) != 1).any())
+            total, count = content.segment_count, round(content.word_count / self.words)
+            offsets = content.segment_word_offsets
+            ranges = shard_ranges(offsets, -(-content.word_count // count)) if count > 1 else [(0, total)]
+            uneven = bool((np.diff(content.segment_offsets) != 1).any())
             recorded = uneven or content.keys is not None or content.texts is not None
             self._add_sent_ids(content)
-        total, count = len(offsets) - 1, round(offsets[-1] / self.words)
-        ranges = shard_ranges(offsets, -(-offsets[-1] // count)) if count > 1 else [(0, total)]
         self.count = len(ranges)
         self._parts = (
             Part(content if len(ranges) == 1 else _segments(content, first, stop), Place(first, total, recorded))

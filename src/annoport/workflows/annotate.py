@@ -157,7 +157,10 @@ def _in_memory(job: _Job, content: Text | Corpus, runtime: Runtime) -> Corpus:
         parts.take(content)
         done = list(through_parts(_Job.annotated, job, parts, runtime, _STAGE, one_at_a_time=job.one_at_a_time))
     texts = None if done[0].texts is None else [text for corpus in done for text in corpus.texts or ()]
-    return replace(Corpus.concatenate(done), keys=content.keys, texts=texts)
+    whole, fullest = Corpus.concatenate(done), max(done, key=lambda corpus: len(corpus.attributes))
+    # A part that had few gaps must not decide the order of MISC.
+    attributes = {name: whole.attributes[name] for name in (*fullest.attributes, *whole.attributes)}
+    return replace(whole, keys=content.keys, texts=texts, attributes=attributes)
 
 
 def _chunks(parts: Iterable[_Rendered], taken: KeyTable, foreign: list[str]) -> Iterator[str]:
