@@ -102,6 +102,7 @@ def sentence(name, heads="011"):
         (sentence("b").replace("2\tb", "2\t"), [8]),
         (sentence("b").replace("2\tb", "\n2\tb"), [9]),
         (sentence("b").replace("2\tb", "1\tb"), [8]),
+        (sentence("b").replace("2\tb", "2 b").replace("3\tb", "\n3\tb"), [8, 10]),
         (sentence("b", "097"), [8, 9]),
         (sentence("b", "032"), [6]),
         (sentence("b", "001"), [6]),

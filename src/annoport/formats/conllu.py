@@ -42,7 +42,7 @@ def sentences(
             words, frame = _read_sentence(block, start, waiting, name)
         except InputError as error:
             problems.report(error)
-            if lengths and block[0].startswith(f"{lengths[-1] + 1}\t"):  # A blank line cut the last sentence in two.
+            if lengths and _goes_on(block[0], None if len(frames) - 1 in skipped else lengths[-1]):
                 skipped.add(len(frames) - 1)
             else:
                 for frame in _frames_in_bad_block([*waiting.comments, *block], start):
@@ -98,6 +98,12 @@ def _read_sentence(block: Sequence[str], start: int, before: Frame, name: str) -
     if empty_nodes and not rows:
         raise InputError(name, _NO_WORDS, start)
     return rows, Frame(tuple(comments), tuple(multiwords), tuple(empty_nodes), start)
+
+
+def _goes_on(line: str, words: int | None) -> bool:
+    """Whether a blank line before this one cut a sentence in two, after so many words or after a fault."""
+    id_ = int(match[1]) if (match := _LEADING_ID.match(line.replace("-", " ", 1))) else 0
+    return id_ > 1 and words in (None, id_ - 1)
 
 
 def _frames_in_bad_block(block: list[str], start: int) -> list[Frame]:

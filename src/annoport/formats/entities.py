@@ -15,12 +15,12 @@ from ..runtime.arrays import Ints, offsets_of
 from ..runtime.errors import excerpt
 from .blocks import blocks_of, in_segments, overlong, with_unusable
 from .entity_layout import DOCUMENT_MARK, TAG, Layout, layout_of
+from .fixed_columns import MOST_TITLES
 
 # The last two columns of `.iob2`: an annotator's free label, and who annotated. `-` is none.
 _NOTES = ("NERNote", "NERAnnotator")
 _DRAFT = "annoport:"  # As the annotator, before a confidence.
 _HEADING = re.compile(r"(?i)(?:(?:ner?|entity|bio|iob2?)[ _-]?)?(?:tags?|labels?)|ner?|entity|bio|iob2?")
-_MOST_TITLES = 6
 _SKIPPED = (UNKNOWN,) * 4
 
 
@@ -85,7 +85,7 @@ def sentences(
 
 def _header_length(lines: Sequence[str], layout: Layout) -> int:
     """The lines up to a row that names the column of tags, if that comes before any word."""
-    for number, line in enumerate(lines[:_MOST_TITLES], 1):
+    for number, line in enumerate(lines[:MOST_TITLES], 1):
         cell = "".join(layout.cells(line)[layout.tag : layout.tag + 1])
         if TAG.fullmatch(cell):
             break
