@@ -87,9 +87,10 @@ def model(options) -> None:
     found = []
     for keep_pairs in (True, False):
         done = annoport.transfer(bible("ru"), english, layers=["upos", "tree"], keep_pairs=keep_pairs, **shared)
-        found.append((parsed(done.model, gold), psalms(done.corpus)))
-    references = gold, parsed(annoport.train([gold], **shared), found[0][1])
-    for name, reference, *systems in zip(("PUD", "Psalms"), references, *found, strict=True):
+        found.append((parsed(done.model, gold), psalms(done.corpus), parsed(done.model, psalms(done.corpus))))
+    silver = parsed(annoport.train([gold], **shared), found[0][1])
+    references = {"PUD": gold, "Psalms in the corpus": silver, "Psalms by the model": silver}
+    for (name, reference), *systems in zip(references.items(), *found, strict=True):
         compare(name, reference, systems)
 
 

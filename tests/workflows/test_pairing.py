@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from review_support import edit
 from support import bare
 from toy_language import parallel
 
@@ -12,6 +13,8 @@ from annoport import AnnoportError, Knowledge, Links, Text
 from annoport.runtime import Runtime
 from annoport.workflows.assignment import Assignment
 from annoport.workflows.inputs import Reader
+from annoport.workflows.reviewing import Review
+from annoport.workflows.reviewing.edits import Label
 from annoport.workflows.settings import Settings
 from annoport.workspace import read_folder
 
@@ -21,9 +24,9 @@ SLIPPED = [*RAW[:50], *RAW[51:120], RAW[0], *RAW[120:]]
 RIGHT = {(ours.text, theirs.text) for ours, theirs in zip(ENGLISH, TOY, strict=True)}
 
 
-def assignment(target, *sources, knowledge=None, **options):
+def assignment(target, *sources, knowledge=None, reader=None, **options):
     given = {"layers": None, "knowledge": knowledge or Knowledge(), "settings": Settings()}
-    return Assignment.read(target, sources, Reader(), Runtime(1), **given, **options)
+    return Assignment.read(target, sources, reader or Reader(), Runtime(1), **given, **options)
 
 
 def are_translations(text):
@@ -81,3 +84,23 @@ def test_merged_verses_and_blank_sides_reach_the_folder(tmp_path):
     corpus, (stored,) = read_folder(tmp_path)
     assert corpus.keys[1:4] == ["gen 1:2", "gen 1:3-4", "gen 1:5"]
     assert are_translations(stored.text) == [True] * 198
+
+
+@pytest.mark.parametrize("unaligned", [False, True])
+def test_a_correction_in_a_merged_segment_survives_a_second_run(tmp_path, unaligned):
+    keys = [f"GEN 1:{verse}" for verse in range(1, 201)]
+    source = replace(ENGLISH, segment_offsets=np.r_[:3, 4:201], keys=[*keys[:2], "GEN 1:3-4", *keys[4:]])
+    target = RAW if unaligned else Text(RAW, keys)
+    annoport.transfer(target, source, tmp_path, layers=["upos"], unaligned=unaligned)
+    with Review(tmp_path) as review:
+        edit(review, 2, Label(1, "upos", "INTJ"), sentence=1)
+    again = annoport.transfer(target, source, tmp_path, layers=["upos"], unaligned=unaligned)
+    assert again.corpus.segment(2)[1][0].upos == "INTJ"
+    assert are_translations(again.sources[0].text) == [True] * 199
+
+
+def test_one_table_supplies_the_target_and_its_source(tmp_path):
+    rows = [("toy", "en"), *zip(SLIPPED, (sentence.text for sentence in ENGLISH), strict=True)]
+    (tmp_path / "both.csv").write_text("".join(",".join(row) + "\n" for row in rows))
+    asked = assignment(tmp_path / "both.csv", reader=Reader(columns="toy,en"))
+    assert [stretch.repaired for stretch in asked.drift[0]] == [69]
