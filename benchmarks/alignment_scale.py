@@ -1,4 +1,4 @@
-"""Time, memory and error of `align` on texts whose vocabulary grows, with the table pruned and not.
+"""Time, memory and error of `align` on texts whose vocabulary grows, under several limits on the table.
 
     python benchmarks/alignment_scale.py DATA --texts 3 10 20 mixed
 
@@ -35,7 +35,8 @@ from annoport.alignment import tally
 from annoport.formats import pharaoh
 from annoport.metrics import score_links
 
-tally.ENTRIES = 2**62 if sys.argv[1] == "no" else tally.ENTRIES
+limits = {"default": (tally.ENTRIES, tally.ENTRIES_PER_UNIT), "tight": (1_000_000, 2), "none": (2**62, 0)}
+tally.ENTRIES, tally.ENTRIES_PER_UNIT = limits[sys.argv[1]]
 aligner = annoport.align("source", "target", "links", threads=int(sys.argv[2])).aligner
 gold = pharaoh.read("gold")
 error = 100 * score_links(gold, pharaoh.parse([line.strip() for line in islice(open("links"), len(gold))], "")).aer
@@ -117,18 +118,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
     parser.add_argument("--texts", nargs="+", default=["1", "3", "10", "20", "mixed"])
-    parser.add_argument("--pruned", nargs="+", choices=["yes", "no"], default=["yes", "no"])
+    parser.add_argument("--limits", nargs="+", choices=["default", "tight", "none"], default=["default", "tight"])
     parser.add_argument("--threads", default="1")
     options = parser.parse_args()
-    print("| Text | Pairs | Words | Pruned | Entries | Error | CPU s | Peak MB |\n|---|--:|--:|---|--:|--:|--:|--:|")
+    print("| Text | Pairs | Words | Limit | Entries | Error | CPU s | Peak MB |\n|---|--:|--:|---|--:|--:|--:|--:|")
     for text in options.texts:
         # Another process writes the text, since a child's peak memory starts from its parent's.
         with tempfile.TemporaryDirectory() as name, ProcessPoolExecutor(1) as pool:
             pairs = pool.submit(prepare, options.data, text, Path(name)).result()
-            for pruned in options.pruned:
-                _, cpu, peak = timed([sys.executable, "-c", ALIGN, pruned, options.threads], Path(name))
+            for limit in options.limits:
+                _, cpu, peak = timed([sys.executable, "-c", ALIGN, limit, options.threads], Path(name))
                 words, entries, error = json.loads(Path(name, "figures").read_text())
-                cells = text, f"{pairs:,}", f"{words:,}", pruned, f"{entries:,}", f"{error:.2f}", f"{cpu:.0f}"
+                cells = text, f"{pairs:,}", f"{words:,}", limit, f"{entries:,}", f"{error:.2f}", f"{cpu:.0f}"
                 print("|", " | ".join(cells), f"| {peak:.0f} |", flush=True)
 
 

@@ -152,7 +152,7 @@ def test_a_folder_with_no_room_is_named_and_a_small_text_needs_none(toy, aligned
 
 def test_a_pruned_table_keeps_its_bound_and_the_links(toy, aligned, f1, small_blocks, monkeypatch):
     monkeypatch.setattr("annoport.alignment.tally.ENTRIES", 400)
-    monkeypatch.setattr("annoport.alignment.tally._ENTRIES_PER_UNIT", 0)
+    monkeypatch.setattr("annoport.alignment.tally.ENTRIES_PER_UNIT", 0)
     pruned = align(toy[0], toy[1])
     assert len(pruned.aligner.statistics.keys) <= 400 < len(aligned.aligner.statistics.keys)
     assert f1(list(pruned.links), toy[2]) > 0.9

@@ -28,7 +28,8 @@ class Statistics:
 
     @cached_property
     def table(self) -> Table:
-        common_first = np.argsort(self.counts < 2, kind="stable")  # They get the slots that are tried first.
+        magnitude = np.frexp(self.counts)[1].astype(np.int8)
+        common_first = np.argsort(-magnitude, kind="stable")  # They get the slots that are tried first.
         return Table.of(self.keys[common_first], self.counts[common_first])
 
     @cached_property

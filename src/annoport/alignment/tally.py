@@ -11,8 +11,9 @@ from .statistics import JUMP_SHAPE, Statistics
 from .table import Table, add
 from .vocabulary import KINDS, LEVELS
 
-ENTRIES = 2_000_000  # No table of fewer is pruned.
-_ENTRIES_PER_UNIT = 2
+# Pruning costs accuracy, so it begins only where the table takes about as much memory as the vocabulary.
+ENTRIES = 2_000_000
+ENTRIES_PER_UNIT = 3
 _HUGE = 2**19  # A float32 much larger than this would lose what is added to it.
 
 
@@ -21,7 +22,7 @@ class Tally:
 
     def __init__(self, unit_counts: tuple[int, int]) -> None:
         self._table, self._entries = Table.of(np.zeros(0, np.uint64), np.zeros(0, np.float32)), 0
-        self._most = max(ENTRIES, int(_ENTRIES_PER_UNIT * sum(unit_counts)))
+        self._most = max(ENTRIES, ENTRIES_PER_UNIT * sum(unit_counts))
         self._totals = [np.zeros((2, count)) for count in unit_counts]
         self._kind_links, self._jump_counts = np.zeros((KINDS, KINDS)), np.zeros(JUMP_SHAPE)
         self._carried, self._since_carry = defaultdict[int, float](float), 0

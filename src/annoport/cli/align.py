@@ -80,7 +80,7 @@ def align(
     inputs = [source, target, model, encoder, word_lists, known_links, extra, extra_sources, extra_targets, via]
     paths = [path for given in inputs for path in (given if isinstance(given, list) else [given])]
     refuse_to_overwrite([svg, file, save, kept, scores, lexicon, tokens], paths)
-    with shown_progress(quiet) as progress:
+    with shown_progress(quiet, prints=file is None and not show) as progress:
         result = annoport.align(
             source,
             target,

@@ -96,9 +96,10 @@ def align(
 
     selection = Selection(threshold, symmetrize, min_score)
     reader = Reader(format, encoding, columns=columns, lenient=lenient, progress=progress)
+    parallel = ParallelReader(reader, split, split)
     with Runtime(threads, progress=progress, cluster=cluster) as runtime, written_together():
-        texts = ParallelReader(reader, split, split).with_others(source, target, via) if via else []
-        blocks = Blocks(texts[:1]) if via else ParallelReader(reader, split, split).blocks(source, target)
+        texts = parallel.with_others(source, target, via) if via else []
+        blocks = Blocks(texts[:1]) if via else parallel.blocks(source, target)
         known = [] if known_links is None else [known_links]
         (guidance,) = read_guidance(
             [blocks],
@@ -119,6 +120,8 @@ def align(
         elif aligner is None:
             training = train(blocks, runtime, guidance, thorough=thorough, encoder=opened)
             aligner, found = training.aligner, training.stream(runtime, selection)
+            if save is not None and (remembered := blocks.sizes[0]) < len(blocks):
+                runtime.progress.note(f"With --model, pairs after the first {remembered:,} may get other links.")
         else:
             found = aligner.stream(blocks, runtime, selection, guidance.known_links)
         if aligner is not None and save is not None:
