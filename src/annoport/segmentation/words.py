@@ -64,17 +64,23 @@ def is_unspaced(character: str) -> bool:
 
 
 def detach_quotes(segment: str) -> str:
-    """Break single quotation marks off their words. An apostrophe with no partner is a letter (`'t`, `ka'`)."""
+    """Break single quotation marks off their words. An apostrophe with no partner is a letter (`'t`, `ka'`).
+
+    Where there is such a letter, two straight ones are a quotation only if the second follows punctuation.
+    """
     if "'" not in segment and "‘" not in segment:
         return segment
-    cuts, opening = [0], None
-    for mark in _EDGE_APOSTROPHE.finditer(segment):
-        if mark["opens"]:
-            opening = mark.end()
-        elif opening is not None:
-            cuts += [opening, mark.start()]
-            opening = None
+    marks = list(_EDGE_APOSTROPHE.finditer(segment))
+    pairs = [(first, second) for first, second in pairwise(marks) if first["opens"] and not second["opens"]]
+    paired = {mark.start() for pair in pairs for mark in pair}
+    if any(mark[0] == "'" and mark.start() not in paired and _touches_word(mark) for mark in marks):
+        pairs = [(first, second) for first, second in pairs if first[0] != "'" or not _touches_word(second)]
+    cuts = [0, *(cut for first, second in pairs for cut in (first.end(), second.start()))]
     return BREAK.join(segment[start:stop] for start, stop in zip(cuts, [*cuts[1:], None], strict=True))
+
+
+def _touches_word(mark: "regex.Match[str]") -> bool:
+    return bool(mark["opens"]) or unicodedata.category(mark.string[mark.start() - 1])[0] in "LM"
 
 
 def split_chunk(chunk: str) -> list[str]:
