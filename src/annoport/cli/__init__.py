@@ -19,7 +19,6 @@ from .mt import mt
 from .pair import pair
 from .project import project
 from .review import review
-from .running import run
 from .score import score
 from .search import search
 from .senses import senses
@@ -61,7 +60,3 @@ def annoport(
       annoport transfer nl.tsv --from en.tsv -o dutch
       annoport --install-completion
     """
-
-
-def main() -> None:
-    run(app)
