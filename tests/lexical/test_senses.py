@@ -101,9 +101,9 @@ def test_saved_predictions_are_not_taken_for_gold(tmp_path):
 
 def test_bad_rows_are_skipped_only_if_lenient():
     rows = [*samples(60, 0), ("bank", "geld", 9, "too short")]
-    with pytest.raises(InputError, match="line 61"):
+    with pytest.raises(InputError, match="line 121"):
         senses.train(rows, annotator=None)
-    assert len(senses.apply(senses.train(rows, annotator=None, lenient=True), rows, lenient=True)) == 60
+    assert len(senses.apply(senses.train(rows, annotator=None, lenient=True), rows, lenient=True)) == len(rows) - 1
 
 
 def test_the_commands_print_rows(tmp_path):
