@@ -61,7 +61,7 @@ def treebanks(draw):
     bodies = draw(st.lists(st.sampled_from(BODIES), max_size=25))
     numbers = draw(st.lists(st.integers(1, 30), min_size=len(bodies), max_size=len(bodies)))
     numbers.sort(reverse=draw(st.booleans()))
-    pattern = draw(st.sampled_from(["", "# segment = {}/30\n", "# segment = verse {}\n"]))
+    pattern = draw(st.sampled_from(["", "# segment = {}/30\n", "# segment = verse {}\n", "# sent_id = s{}\n"]))
     records = [pattern.format(number) for number in numbers]
     if bodies and draw(st.booleans()):
         records[draw(st.integers(0, len(bodies) - 1))] = draw(st.sampled_from(["", records[0], "# segment = 30/31\n"]))
@@ -85,6 +85,12 @@ def test_the_parts_of_a_text_are_the_whole(lines, words):
 def test_an_entity_file_has_one_layout_in_all_parts(sentence):
     text = sentence * 20 + sentence.replace("B-LOC", "O") * 20
     assert in_parts(text, "conll", 5) == whole(text, "conll")
+
+
+@pytest.mark.parametrize("last", ["s20", "s0"])
+def test_after_a_skipped_sentence_distinct_ids_are_the_keys(last):
+    text = "".join(f"# sent_id = s{number}\n{BODIES[0]}\n" for number in range(20)) + f"# sent_id = {last}\n1\tbad\n"
+    assert in_parts(text, "conllu", 4, lenient=True) == whole(text, "conllu", lenient=True)
 
 
 def test_faults_in_late_parts_are_told_by_their_lines_in_the_file():

@@ -34,6 +34,7 @@ _HEAD_LINES = 100  # Enough to tell what kind of file it is.
 _LAYOUT_LINES = 200_000
 _LONGEST_BLOCK = 1_000_000  # Lines. A file with no blank lines is cut all the same, for its parser to refuse.
 _ANY_COUNT = 10**9  # Of records, until the whole file's is known.
+_NAMING_COMMENTS = "parallel_id", "sent_id"
 _LATER_WORD = re.compile(r"(?![01]\t)[0-9]+(\t[^\t]*){9}")
 
 
@@ -215,25 +216,28 @@ def _parse(reading: tuple[_Parser, str, bool], run: tuple[int, list[str]]) -> tu
 
 
 class _Records:
-    """What `with_recorded_segments` would make of a whole file's `segment` comments, found a part at a time."""
+    """What `in_segments` would make of a whole file's comments, found a part at a time."""
 
     def __init__(self) -> None:
-        self._keys = KeyTable()
+        self._keys = {comment: KeyTable() for comment in (SEGMENT_COMMENT, *_NAMING_COMMENTS)}
+        self._naming = list(_NAMING_COMMENTS)  # Those that tell all sentences apart.
         self._hold = self._are_positions = True
         self._any_skipped = False
         self._sentences = self._segments = self._position = self._total = 0
 
     def close(self) -> None:
-        self._keys.close()
+        for keys in self._keys.values():
+            keys.close()
 
     def add(self, corpus: Corpus, skipped: set[int]) -> None:
         self._sentences += len(corpus)
         self._any_skipped |= bool(skipped)
+        self._naming = [comment for comment in self._naming if self._are_new(comment, corpus.sentence_keys(comment))]
         if not self._hold:
             return
         keys, _ = _recorded(corpus)
         self._segments += len(keys)
-        self._hold = all(keys) and self._keys.add(keys) == len(keys)
+        self._hold = all(keys) and self._are_new(SEGMENT_COMMENT, keys)
         numbers = recorded_positions(keys, _ANY_COUNT) if self._hold and self._are_positions else None
         if numbers and numbers[0] > self._position and self._total in (0, numbers[-1]):
             self._position, self._total = numbers[-2:]
@@ -247,9 +251,14 @@ class _Records:
         for corpus, skipped in parsed:
             if self._hold:
                 corpus = self._grouped(corpus, first)
+            elif self._any_skipped and self._naming:
+                corpus = replace(corpus, keys=corpus.sentence_keys(self._naming[0]))
             place = Place(first, total if self._hold else self._sentences, self._hold or self._any_skipped)
             yield Part(with_emptied_segments(corpus, skipped), place)
             first += corpus.segment_count
+
+    def _are_new(self, comment: str, keys: list[str] | None) -> bool:
+        return keys is not None and self._keys[comment].add(keys) == len(keys)
 
     def _grouped(self, corpus: Corpus, first: int) -> Corpus:
         """Empty segments go with the sentences after them, and those at the end with the last."""
