@@ -36,7 +36,10 @@ def gathered(parts):
     for content, place in each:
         assert place.first == len(found)
         found += segments(content)
-    assert all(place.total == len(found) for _, place in each)
+    total = len(found)
+    while total and isinstance(content, Text) and not found[total - 1][1][0].strip():
+        total -= 1
+    assert all(place.total == total for _, place in each)
     return found
 
 

@@ -24,7 +24,7 @@ from .blocks import with_emptied_segments
 from .choice import FORMATS
 from .columns import Selection, Table
 from .entity_layout import DOCUMENT_MARK, layout_of
-from .segments import Place, recorded_positions
+from .segments import Place, place_of, recorded_positions, written_length
 
 _Row = TypeVar("_Row")
 _Parser: TypeAlias = Callable[[list[str], str, Problems, int], tuple[Corpus, set[int]]]
@@ -68,17 +68,13 @@ class Parts:
         if isinstance(content, Text):
             runs = _runs_of_rows(content.segments, _size, self.words * _BYTES_A_WORD)
             ranges = list(pairwise(accumulate(map(len, runs), initial=0))) or [(0, 0)]
-            total, recorded = len(content), True
         else:
-            total, count = content.segment_count, round(content.word_count / self.words)
-            offsets = content.segment_word_offsets
-            ranges = shard_ranges(offsets, -(-content.word_count // count)) if count > 1 else [(0, total)]
-            uneven = bool((np.diff(content.segment_offsets) != 1).any())
-            recorded = uneven or content.keys is not None or content.texts is not None
+            count, offsets = round(content.word_count / self.words), content.segment_word_offsets
+            ranges = shard_ranges(offsets, -(-content.word_count // count)) if count > 1 else [(0, len(offsets) - 1)]
             self._add_sent_ids(content)
-        self.count = len(ranges)
+        self.count, place = len(ranges), place_of(content)
         self._parts = (
-            Part(content if len(ranges) == 1 else _segments(content, first, stop), Place(first, total, recorded))
+            Part(content if len(ranges) == 1 else _segments(content, first, stop), place._replace(first=first))
             for first, stop in ranges
         )
 
@@ -90,23 +86,26 @@ class Parts:
             self._parts = self._read_sentences(lines, name, format, problems, runtime)
         else:
             texts = _plain_texts(lines, name, problems, self.words)
-            self._parts = _placed(self._spool, sum(map(self._spooled, texts))) if counted else _placed(texts, 0)
+            self._parts = self._spooled(texts) if counted else _placed(texts, 0)
         self.count = len(self._spool)
 
     def read_column(self, table: Table, selection: Selection, problems: Problems) -> None:
         selection.check_single()
-        names, total = selection.names or [table.only_text(selection.key)], 0
+        names = selection.names or [table.only_text(selection.key)]
         with closing(KeyTable()) as line_of_key:
             rows = table.rows(names, selection.key, problems, line_of_key)
-            for run in _runs_of_rows(rows, lambda row: _size(row[2][0]), self.words * _BYTES_A_WORD):
-                lines, keys, cells = zip(*run, strict=True)
-                segments = [cell for (cell,) in cells]
-                total += self._spooled(Text(segments, None if keys[0] is None else list(keys), table.name, lines))
-        self._parts, self.count = _placed(self._spool, total), len(self._spool)
+            runs = _runs_of_rows(rows, lambda row: _size(row[2][0]), self.words * _BYTES_A_WORD)
+            self._parts = self._spooled(_column_text(run, table.name) for run in runs)
+        self.count = len(self._spool)
 
-    def _spooled(self, text: Text) -> int:
-        self._spool.append(text)
-        return len(text)
+    def _spooled(self, texts: Iterable[Text]) -> Iterator[Part]:
+        first = total = 0
+        for text in texts:
+            self._spool.append(text)
+            if written := written_length(text.segments):
+                total = first + written
+            first += len(text)
+        return _placed(self._spool, total)
 
     def _read_sentences(
         self, lines: Iterator[str], name: str, format: str, problems: Problems, runtime: Runtime
@@ -149,6 +148,11 @@ def _placed(texts: Iterable[Text], total: int) -> Iterator[Part]:
     for text in texts:
         yield Part(text, Place(first, total, recorded=True))
         first += len(text)
+
+
+def _column_text(rows: Sequence[tuple[int, str | None, list[str]]], name: str) -> Text:
+    lines, keys, cells = zip(*rows, strict=True)
+    return Text([cell for (cell,) in cells], None if keys[0] is None else list(keys), name, lines)
 
 
 def _plain_texts(lines: Iterator[str], name: str, problems: Problems, words: int) -> Iterator[Text]:

@@ -1,13 +1,14 @@
 """Recording in sentence comments which segment each sentence belongs to, and reading that back."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from ..corpus import UNKNOWN, Corpus
+from ..corpus import UNKNOWN, Corpus, Text
 from ..corpus.corpus import SEGMENT_COMMENT
 from ..corpus.frame import NO_SPACE
 from ..runtime.arrays import offsets_of
@@ -24,11 +25,26 @@ class Place(NamedTuple):
     recorded: bool  # Whether its sentences need a `segment` comment.
 
 
+def place_of(content: Text | Corpus) -> Place:
+    """The place of a whole text. Blank lines at the end of a raw one are not counted."""
+    if isinstance(content, Text):
+        return Place(0, written_length(content.segments), recorded=True)
+    if content.texts is not None:
+        return Place(0, int(np.searchsorted(content.segment_offsets, len(content))), recorded=True)
+    return Place(
+        0, content.segment_count, content.keys is not None or bool((np.diff(content.segment_offsets) != 1).any())
+    )
+
+
+def written_length(segments: Sequence[str]) -> int:
+    """The number of segments up to the last that is not blank."""
+    return next((number for number in range(len(segments), 0, -1) if segments[number - 1].strip()), 0)
+
+
 def with_sentence_comments(corpus: Corpus, place: Place | None = None) -> Corpus:
     """Add what a sentence lacks of `sent_id`, `text` and, where it says something, `segment`."""
     corpus = _agreeing_with_text_comments(corpus)
-    recorded = corpus.keys is not None or corpus.texts is not None or bool((np.diff(corpus.segment_offsets) != 1).any())
-    first, total, recorded = place or Place(0, corpus.segment_count, recorded)
+    first, total, recorded = place or place_of(corpus)
     taken = {frame.comment("sent_id") for frame in corpus.frames}
     frames = []
     for index in range(corpus.segment_count):
