@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple
 
 import annoport
@@ -19,16 +18,11 @@ class Case(NamedTuple):
         return shlex.split(self.command)
 
 
-class _Serving(Exception):
-    pass
-
-
 def _open_review():
     def stop(address):
-        raise _Serving
+        raise KeyboardInterrupt
 
-    with suppress(_Serving):
-        annoport.review("polish", port=0, browser=False, ready=stop)
+    annoport.review("polish", port=0, browser=False, ready=stop)
 
 
 def _verb_features():

@@ -42,6 +42,11 @@ def _folder(stock, path):
     annoport.transfer(stock.file("nl.tsv"), stock.file("en.tsv"), path)
 
 
+def _table(_, path):
+    texts = {"nl": SPANISH, "en": ENGLISH, "de": ENGLISH}
+    annoport.write([annoport.Text(text, name=language) for language, text in texts.items()], path)
+
+
 def _usfm(_, path):
     path.mkdir()
     rows = [f"\\v {number} {line}" for number, line in enumerate(SPANISH, 1)]
@@ -62,11 +67,11 @@ def _links(_, path):
 MAKERS = {
     r"en\.tsv": verses(ENGLISH),
     r"(\w\w|genesis)\.tsv": verses(SPANISH),
-    r"(en|english|reference|old|new)\.txt|\w+\.en": lines(ENGLISH),
+    r"(en|english|reference|old|new|book\.en)\.txt|\w+\.en": lines(ENGLISH),
     r"tags\.txt": lines(["la DET PRON", "no ADV"]),
     r"verbs\.txt": lines([*VERBS, "melt"]),
     r"cedict\.txt": lines(["have\ttiene", "live\tvive", "work\ttrabaja", "open\tabre"]),
-    r"(\w\w|text|news|more|chinese)\.txt|\w+\.(nl|wo|xx)": lines(SPANISH),
+    r"(\w\w|text|news|more|chinese|wolof|book\.nl)\.txt|\w+\.(nl|wo|xx)": lines(SPANISH),
     r"classes\.tsv": lines(["verb\tclass", *map("\t".join, VERBS.items())]),
     r"places\.tsv": lines(["Toledo\tToledo\tLOC"]),
     r"samples\.tsv": lines(_SENSES),
@@ -76,12 +81,16 @@ MAKERS = {
     r"\w\w-words\.conllu": corpus(lambda stock: bare(stock.spanish)),
     r"tagged\.conllu": corpus(lambda stock: replace(bare(stock.spanish), upos=stock.spanish.upos)),
     r"(checked|seed|\w+-test|test)\.conllu": corpus(lambda stock: stock.spanish.take_sentences(np.arange(TEST_LINES))),
-    r"(\w\w|\w\w-gold|gold|parsed|treebank|dutch|other)\.conllu|\w+\.iob2": corpus(lambda stock: stock.spanish),
+    r"(\w\w|\w\w-gold|gold|parsed|treebank|train|dutch|other)\.conllu|\w+\.iob2": corpus(lambda stock: stock.spanish),
     r"(forward|reverse|gold|found)\.links": _links,
     r"\w\w-en\.annoport": _translator,
     r"zh\.annoport": lambda stock, path: annoport.train(stock.spanish, path, layers=["upos"]),
     "dutch": _folder,
-    "nl-usfm": _usfm,
+    r"\w+-usfm": _usfm,
+    r"news\.csv|\w+\.(xlsx|tmx)": _table,
+    r"verses\.csv": lines(["Verse,en", *(f'GEN 1:{number},"{line}"' for number, line in enumerate(ENGLISH, 1))]),
+    r"\w+\.en\.gz": corpus(lambda _: annoport.Text(ENGLISH)),
+    r"\w+\.nl\.gz": corpus(lambda _: annoport.Text(SPANISH)),
     "ebible": _ebible,
 }
 

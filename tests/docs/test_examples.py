@@ -30,7 +30,7 @@ NOT_RUN = {
 }
 # These need what one of those would have made.
 AFTER_THOSE = {"annoport annotate estonian/model.annoport news.txt"}
-_OUTPUT_OPTIONS = {"-o", "--save", "--sides"}
+_OUTPUT_OPTIONS = {"-o", "--save", "--sides", ">"}
 _WRITING_FOLDERS = {"annoport.transfer", "annoport.bootstrap"}
 
 

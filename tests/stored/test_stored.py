@@ -25,6 +25,7 @@ TOLERANCE, LEAST_AGREEMENT = 0.03, 0.95
 NOT_KEPT = {
     "alignment.classifier": "ships with the code",
     "translation.names.transliterator": "ships with the code, or is part of a translator",
+    "neural.cache": "a cache",
     "workspace.snapshot": "a cache",
     "workspace.stages": "a cache",
     "query.exports": "written for other programs, and never read",
