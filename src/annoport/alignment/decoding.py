@@ -67,7 +67,7 @@ def runs_of(
 ) -> Iterator[Run]:
     """The bitext's first `pairs` pairs, in a job of so many cells. `recall` gives the own links of its pieces."""
     sides = bitext.source, bitext.target
-    for group in grouped(bitext.runs(pairs), cells):
+    for group in grouped(bitext.runs(pairs) if pairs != 1 else [(0, 1)], cells):
         first, last = group[0][0], group[-1][1]
         bounds = np.searchsorted(bitext.pair, np.arange(first, last + 1))
         pieces = np.arange(bounds[0], bounds[-1])
@@ -85,10 +85,11 @@ def runs_of(
 
 def decode(decoder: Decoder, run: Run) -> Found:
     statistics, classifier, beam, selection = decoder
-    found = Links.concatenate(
+    parts = [
         classified_links(fill_lattice(batch, statistics, beam, count_jumps=False), statistics, classifier, LEAST)
         for batch in run.shard.batches()
-    )
+    ]
+    found = parts[0] if len(parts) == 1 else Links.concatenate(parts)
     if run.origins.any():
         row, column = np.repeat(run.origins, np.diff(found.offsets), 1)
         found = replace(found, source=found.source + row, target=found.target + column)
