@@ -110,7 +110,8 @@ class Folder:
                     file.unlink(missing_ok=True)
                     snapshot_path(self.path, name).unlink(missing_ok=True)
             corpora = [CORPUS, *_all_source_files(len(new.sources))[::2]]
-            for name in (*(snapshot_path(Path(), name) for name in corpora), *_results(len(new.sources)), MANIFEST):
+            snapshots = [str(snapshot_path(Path(), name)) for name in corpora]
+            for name in (*snapshots, *_results(len(new.sources)), MANIFEST):
                 (self.path / name).parent.mkdir(exist_ok=True)
                 with suppress(FileNotFoundError):
                     (incoming / name).replace(self.path / name)
