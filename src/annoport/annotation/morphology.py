@@ -1,6 +1,6 @@
 """Morphological features: a classifier for each feature, asked only about the tags that take it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ..formats.model_file import State, require
 from ..learning.classifier import Classifier
 from ..learning.features import hash_column
 from ..runtime import Runtime
-from ..runtime.arrays import Bools, Ints
+from ..runtime.arrays import Bools, Floats, Ints
 from . import settings, templates
 from .draft import Draft
 
@@ -27,6 +27,15 @@ class _Feature(NamedTuple):
     tags: Sequence[int]  # Hashed.
     classifier: Classifier
     leanings: Sequence[float]  # A factor on each label's probability, if any.
+
+    def predict(self, draft: Draft, layer: str, among: Bools, runtime: Runtime) -> tuple[Ints, Floats]:
+        """The best label of each word `among` them, and its probability."""
+        outside = draft.witness.evidence(layer, draft.corpus)
+        votes = outside.relabelled(self.classifier.labels).votes() if outside else None
+        noise = settings.noise("feats", training=False)
+        probabilities = self.classifier.probabilities(draft.items, runtime, votes, among=among, noise=noise)
+        best = (probabilities * np.array(self.leanings or 1, np.float32)).argmax(axis=1)
+        return best, probabilities[np.arange(len(best)), best]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +50,6 @@ class Morphology:
     ) -> "Morphology":
         tags, tag_of_word = _distinct_tags(draft)
         usual_templates = inflection_templates(draft)
-        _gather_once(draft, [own_templates.get(layer, usual_templates) for layer in layers])
 
         def learn(layer: str) -> _Feature | None:
             labels, votes, soft = _votes(draft, layer)
@@ -58,8 +66,11 @@ class Morphology:
             leanings = _toward_plural(labels, votes) if layer == NUMBER and soft else []
             return _Feature(tags[takes].tolist(), classifier, leanings)
 
-        learned = zip(layers, runtime.map(learn, layers), strict=True)
-        return cls({layer: feature for layer, feature in learned if feature})
+        # Side by side, only those that share their templates, and so their large arrays.
+        usual = [layer for layer in layers if layer not in own_templates]
+        learned = dict(zip(usual, runtime.map(learn, usual), strict=True))
+        learned |= {layer: learn(layer) for layer in layers if layer in own_templates}
+        return cls({layer: feature for layer in layers if (feature := learned[layer])})
 
     @classmethod
     def from_state(cls, state: State) -> "Morphology":
@@ -75,21 +86,13 @@ class Morphology:
     def apply(self, draft: Draft, runtime: Runtime) -> Draft:
         bundles, confidence = Column.unknown(len(draft.items)), np.ones(len(draft.items), np.float32)
         distinct, tag_of_word = _distinct_tags(draft)
-        _gather_once(draft, [feature.classifier.templates for feature in self.features.values()])
-        for layer, (tags, classifier, leanings) in self.features.items():
-            among = np.isin(distinct, tags).take(tag_of_word)
-            if not among.any():
-                continue
-            outside = draft.witness.evidence(layer, draft.corpus)
-            votes = outside.relabelled(classifier.labels).votes() if outside else None
-            noise = settings.noise("feats", training=False)
-            probabilities = classifier.probabilities(draft.items, runtime, votes, among=among, noise=noise)
-            best = (probabilities * np.array(leanings or 1, np.float32)).argmax(axis=1)
-            words = np.flatnonzero(among)
-            confidence[words] *= probabilities[np.arange(len(best)), best]
-            values = np.zeros(len(among), np.int64)
-            values[words] = best + 1
-            bundles = _with_feature(bundles, layer.removeprefix(FEATURE), [UNKNOWN, *classifier.labels], values)
+        for layer, feature in self.features.items():
+            among = np.isin(distinct, feature.tags).take(tag_of_word)
+            if among.any():
+                best, chances = feature.predict(draft, layer, among, runtime)
+                words = np.flatnonzero(among)
+                confidence[words] *= chances
+                bundles = _with_feature(bundles, layer.removeprefix(FEATURE), feature.classifier.labels, words, best)
         draft = draft.filled("feats", bundles, confidence)
         return draft.knowing({"feats": hash_column(draft.corpus.feats)})
 
@@ -101,12 +104,7 @@ def inflection_templates(draft: Draft) -> list[str]:
 def _distinct_tags(draft: Draft) -> tuple[Ints, Ints]:
     """The hashed tags, and each word's place among them."""
     tags = np.unique(draft.items.atoms["tag"])
-    return tags, np.searchsorted(tags, draft.items.atoms["tag"])
-
-
-def _gather_once(draft: Draft, template_lists: Iterable[Sequence[str]]) -> None:
-    """The items keep these arrays, and then serve each classifier from them."""
-    draft.items.arrays(list(set().union(*template_lists)))
+    return tags, np.searchsorted(tags, draft.items.atoms["tag"]).astype(np.int32)
 
 
 def _votes(draft: Draft, layer: str) -> tuple[Sequence[str], Votes, bool]:
@@ -129,8 +127,10 @@ def _toward_plural(labels: Sequence[str], votes: Votes) -> list[float]:
     return [factor if label == "Plur" else 1.0 for label in labels]
 
 
-def _with_feature(bundles: Column, name: str, labels: Sequence[str], values: Ints) -> Column:
-    pairs = bundles.codes * np.int64(len(labels)) + values
+def _with_feature(bundles: Column, name: str, labels: Sequence[str], words: Ints, values: Ints) -> Column:
+    labels = [UNKNOWN, *labels]
+    pairs = bundles.codes * np.int64(len(labels))
+    pairs[words] += values + 1
     spelled = [UNKNOWN] * (len(bundles.table) * len(labels))
     for pair in np.flatnonzero(np.bincount(pairs)).tolist():
         bundle, value = bundles.table[pair // len(labels)], labels[pair % len(labels)]

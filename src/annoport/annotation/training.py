@@ -24,6 +24,7 @@ from ..corpus.layers import (
 from ..corpus.witness import Witness
 from ..learning.weights import Prior
 from ..runtime import Runtime
+from ..runtime.memory import return_freed_memory
 from ..workspace.stages import NOT_KEPT, Stages
 from . import settings
 from .arguments import Arguments
@@ -39,6 +40,8 @@ from .parser import Parser
 from .structure import check_lengths
 from .tagger import Tagger
 from .vocabulary import INDUCED, Vocabulary
+
+_BYTES_A_WORD = 200  # About what learning a layer takes, and then frees.
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,10 @@ def train_components(
     disguise = settings.disguise(corpus.word_count, soft=certain is not corpus or bool(witness.layers()))
     draft = first_draft(certain, vocabulary, informed, disguise, keep_beliefs=ARGUMENTS in layers)
     components, draft = train_layers(draft, layers, curriculum, runtime)
-    return components, draft.corpus
+    annotated = draft.corpus
+    del draft
+    return_freed_memory(_BYTES_A_WORD * corpus.word_count)
+    return components, annotated
 
 
 def layers_to_learn(corpus: Corpus, witness: Witness, curriculum: Curriculum) -> set[str]:
@@ -148,6 +154,7 @@ def train_layers(
     for labeller in runtime.together(*jobs):
         draft = add(labeller)
     if "lemma" in layers:
+        return_freed_memory(_BYTES_A_WORD * len(draft.items))  # What follows takes Python's memory, which is apart.
         draft = add(Lemmatizer.train(draft))
     return components, draft
 

@@ -90,7 +90,7 @@ class Evidence:
     def of_layer(cls, corpus: Corpus, layer: str, *, binding: bool = False) -> "Evidence":
         """What a corpus itself says. Values marked with a confidence are soft, unless all are to be `binding`."""
         known = given(corpus, layer)
-        confidence = np.full(len(known), np.nan) if binding else confidence_of(corpus, layer)
+        confidence = np.full(len(known), np.nan, np.float32) if binding else confidence_of(corpus, layer)
         if layer == "head":
             return cls._of_options(None, corpus.head, head_options(corpus), known, confidence)
         return cls.of_column(labels_of(corpus, layer), known, confidence)

@@ -21,7 +21,7 @@ from ..runtime import AnnoportError
 from ..runtime.arrays import Bools, Floats, Ints
 from ..runtime.errors import excerpt
 from ..runtime.kernels import kernel
-from ..runtime.memory import make_room
+from ..runtime.memory import return_freed_memory
 
 # The value of a lexical atom for a word that training never saw.
 UNSEEN = 1
@@ -132,7 +132,7 @@ class Items:
             return self._latest[0]
 
     def _gather(self, atom_names: list[str], position_names: list[str]) -> _Gathered:
-        make_room(4 * len(self) * (len(atom_names) + len(position_names)))
+        return_freed_memory(4 * len(self) * (len(atom_names) + len(position_names)))
         atoms = np.zeros((len(atom_names), len(self) + 1), np.uint32)
         for index, name in enumerate(atom_names):
             if name not in self.atoms:

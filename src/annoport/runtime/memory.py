@@ -1,15 +1,18 @@
-"""Keeping a long job's memory near what it really uses."""
+"""Keeping a large job's memory near what it really uses."""
 
 import ctypes
 import sys
 
 _LARGE = 2**25
+_TRIM_THRESHOLD = -1  # The number of that setting in malloc.h.
+_SPARE = 2**24
 
 
-def make_room(size: int) -> None:
-    """Before a large allocation of `size` bytes, hand freed memory back to the system.
+def return_freed_memory(size: int) -> None:
+    """Hand freed memory back to the system, if the `size` bytes just freed or about to be taken make that worthwhile.
 
-    glibc keeps the space of freed arrays for later ones, but maps new memory for any this large.
+    glibc keeps the space of freed arrays, but can use it neither for very large ones nor for another thread's.
     """
-    if size >= _LARGE and sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    if size >= _LARGE and sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
+        library.mallopt(_TRIM_THRESHOLD, _SPARE)  # Or each thread would keep 64 MB, which trimming does not reach.
+        library.malloc_trim(0)
