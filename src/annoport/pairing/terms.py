@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import regex
@@ -48,9 +48,6 @@ class Side:
 
     def __len__(self) -> int:
         return len(self.lengths)
-
-    def part(self, start: int, stop: int) -> "Side":
-        return replace(self, holds=self.holds[start:stop], lengths=self.lengths[start:stop])
 
     def frequencies(self) -> Ints:
         """How many segments hold each term."""

@@ -21,6 +21,8 @@ from ..runtime.tabular import Table, Tabular
 from .convert import convert
 from .inputs import ColumnNames, Reader, TextLike
 
+_NOTHING: tuple[tuple[int, ...], str] = (), ""
+
 
 class SentencePair(NamedTuple):
     """A sentence with no translation has nothing on the other side, and no confidence."""
@@ -87,13 +89,12 @@ class SentencePairs(Tabular):
         (ours, theirs), row, column = self._documents, 0, 0
         ends = [ours.corpus.segment_count] * 2 + [theirs.corpus.segment_count] * 2
         for group, confidence in zip([*self._groups.tolist(), ends], [*self.confidence.tolist(), None], strict=True):
-            spans: list[tuple[int, int, int, int, float | None]]
-            spans = [(own, own + 1, 0, 0, None) for own in range(row, group[0])]
-            spans += [(0, 0, own, own + 1, None) for own in range(column, group[2])]
-            for start, stop, first, last, sure in (*spans, (*group, confidence)):
-                (source_lines, source), (target_lines, target) = ours.quote(start, stop), theirs.quote(first, last)
-                if source_lines or target_lines:
-                    yield SentencePair(source_lines, target_lines, sure and round(sure, 3), source, target)
+            left_over = [(ours.quote(own, own + 1), _NOTHING) for own in range(row, group[0])]
+            left_over += [(_NOTHING, theirs.quote(own, own + 1)) for own in range(column, group[2])]
+            yield from (SentencePair(a[0], b[0], None, a[1], b[1]) for a, b in left_over if a[0] or b[0])
+            if confidence:
+                (source_lines, source), (target_lines, target) = ours.quote(*group[:2]), theirs.quote(*group[2:])
+                yield SentencePair(source_lines, target_lines, round(confidence, 3), source, target)
             row, column = group[1], group[3]
 
     def __repr__(self) -> str:
