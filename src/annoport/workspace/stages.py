@@ -87,7 +87,7 @@ def fingerprint(*values: object) -> str:
 
     def plain(value: Any) -> Any:
         if isinstance(value, np.ndarray):
-            return [value.dtype.str, value.shape, hashlib.sha256(np.ascontiguousarray(value)).hexdigest()]
+            return [value.dtype.str, value.shape, hashlib.sha256(np.ascontiguousarray(value).data).hexdigest()]
         if dataclasses.is_dataclass(value):
             if id(value) not in digests:
                 digests[id(value)] = value, digest([getattr(value, field.name) for field in dataclasses.fields(value)])
