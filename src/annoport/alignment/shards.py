@@ -18,6 +18,9 @@ Item = TypeVar("Item")
 _MOST_BATCHES = 24  # In a shard. They take about a quarter of a second, which hides the cost of a cluster.
 _FEWEST_SHARDS = 48
 
+# Once glibc has freed a block this large, it keeps a batch's memory for the next instead of fetching each page again.
+np.empty(2**24, np.uint8)
+
 
 class Batch(NamedTuple):
     """Some pieces, with a description of every word. A piece's cells are its source x target words, row by row."""
