@@ -19,7 +19,7 @@ _HEAD = re.compile(r"0|[1-9][0-9]{0,8}")
 _LEADING_ID = re.compile(r"\s*([0-9]{1,9})\s")
 _STAND_IN = "1" + "\t_" * 9  # Holds the place of a bad sentence until the segments are known.
 _NO_WORDS = "this sentence has no words; add them or remove it"
-_BLOCK_WORDS = 50_000
+_BLOCK_WORDS = 10_000
 
 
 def parse(lines: Sequence[str], name: str, problems: Problems | None = None, first_line: int = 1) -> Corpus:
