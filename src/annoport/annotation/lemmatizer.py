@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+from heapq import nlargest
 from itertools import chain, takewhile
 from typing import NamedTuple
 
@@ -71,7 +72,7 @@ class Lemmatizer:
 
         votes: dict[str, Counter[str]] = defaultdict(Counter)
         occurrences: Counter[str] = Counter()
-        by_context: dict[str, Counter[int]] = defaultdict(Counter)
+        by_context: dict[str, list[tuple[int, float]]] = defaultdict(list)  # Most have one item, so these are lists.
         edits: dict[_Edit, int] = {}
         for pair, total, count in zip(pairs.tolist(), totals.tolist(), counts.tolist(), strict=True):
             (form, tag, feats), lemma = keys[pair // len(labels)], labels[pair % len(labels)]
@@ -79,20 +80,16 @@ class Lemmatizer:
                 votes[entry][lemma] += total
                 occurrences[entry] += count
             if max(len(form), len(lemma)) <= _LONGEST_EDITED:
-                edit = edits.setdefault(_Edit.between(form, lemma), len(edits))
+                vote = edits.setdefault(_Edit.between(form, lemma), len(edits)), total / count
                 for context in reversed([*chain(*_contexts(form, tag, feats))]):
-                    by_context[context][edit] += total / count
+                    by_context[context].append(vote)
         best = {entry: found.most_common(1)[0] for entry, found in votes.items()}
         entries = {
             entry: (lemma, round(weight / (occurrences[entry] + 0.02), 2))
             for entry, (lemma, weight) in best.items()
             if entry.count("\t") == 1 or lemma != best[entry.rpartition("\t")[0]][0]
         }
-        usual = {
-            context: [(edit, round(count / (found.total() + 0.5), 2)) for edit, count in found.most_common(3)]
-            for context, found in by_context.items()
-            if found.total() > 1
-        }
+        usual = {context: _usual(cast) for context, cast in by_context.items() if sum(w for _, w in cast) > 1}
         return cls(entries, list(edits), usual)
 
     @classmethod
@@ -150,6 +147,15 @@ class Lemmatizer:
         # An edit that gives a lemma already known is far more likely right.
         lemma = max(scores, key=lambda lemma: scores[lemma] * (10 if lemma in self._lemmas else 1))
         return lemma, scores[lemma] / total
+
+
+def _usual(votes: Sequence[tuple[int, float]]) -> list[tuple[int, float]]:
+    """The edits that have the most weight, with their shares."""
+    weights: dict[int, float] = defaultdict(float)
+    for edit, weight in votes:
+        weights[edit] += weight
+    total = sum(weights.values()) + 0.5
+    return [(edit, round(weights[edit] / total, 2)) for edit in nlargest(3, weights, weights.__getitem__)]
 
 
 def _contexts(form: str, tag: str, feats: str) -> list[Iterator[str]]:

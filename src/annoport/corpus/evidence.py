@@ -128,6 +128,8 @@ class Evidence:
     def relabelled(self, labels: Sequence[str]) -> "Evidence":
         """The same votes over other labels. Votes for a label that is not among them are dropped."""
         index = {label: position for position, label in enumerate(labels)}
+        if self.labels == labels and len(index) == len(labels):
+            return self
         new = np.array([index.get(label, -1) for label in self.labels or ()], np.int64)
         mapping = vote_matrix(np.flatnonzero(new >= 0), new[new >= 0], 1, (len(new), len(labels)))
         sources = {name: votes @ mapping for name, votes in self.sources.items()}

@@ -4,7 +4,7 @@ import ctypes
 import sys
 
 _LARGE = 2**25
-_TRIM_THRESHOLD = -1  # The number of that setting in malloc.h.
+_TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # The numbers of these settings in malloc.h.
 _SPARE = 2**24
 
 
@@ -15,4 +15,5 @@ def return_freed_memory(size: int) -> None:
     """
     if size >= _LARGE and sys.platform == "linux" and hasattr(library := ctypes.CDLL(None), "malloc_trim"):
         library.mallopt(_TRIM_THRESHOLD, _SPARE)  # Or each thread would keep 64 MB, which trimming does not reach.
+        library.mallopt(_MMAP_THRESHOLD, _LARGE)  # After the first setting it no longer rises by itself.
         library.malloc_trim(0)

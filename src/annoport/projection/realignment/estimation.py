@@ -6,12 +6,13 @@ from functools import partial
 
 import numpy as np
 
+from ...alignment.linksets import pair_scores
 from ...corpus import Links, ParallelText
 from ...corpus.characters import PUNCTUATION, character_kinds
 from ...corpus.column import fold
 from ...corpus.evidence import vote_matrix
 from ...runtime import Runtime, shard_ranges
-from ...runtime.arrays import Bools, Floats, Ints, group_sums, offsets_of, owners, take_groups
+from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners, take_groups
 from ...segmentation.words import is_unspaced
 from ..source import Source
 from .articles import article_plausibility
@@ -24,7 +25,7 @@ _SHARD_WORDS = 20_000
 _STEM_LETTERS = 3
 _VOUCHED_BOOST = 1e4
 _LEAST_LINK = 0.02
-# A pair with less than this share of the usual link weight is probably not a translation.
+# A pair with less than this share of the usual score is probably not a translation.
 _SOUND_PAIR = 0.6
 
 
@@ -83,7 +84,7 @@ def _blended(first: Source, latest: Source, lengths: Ints, vouched: Bools, types
     kept = np.where(vouched | unmatched, first.links.weight, kept)
 
     # The matching finds links even in a pair that is out of step, where the first aligner finds few.
-    linked = group_sums(first.links.weight, first.links.offsets) / np.maximum(lengths.mean(axis=1), 1)
+    linked = pair_scores(first.links, lengths[:, 0], lengths[:, 1])
     soundness = np.minimum(linked / (_SOUND_PAIR * np.median(linked[linked > 0])), 1) ** 2
     weights = kept, latest.links.weight * soundness[latest.links.pair_of_link()] / 2
     return replace(first, links=_summed([first.links, latest.links], weights, lengths[:, 0]).above(_LEAST_LINK))
