@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 
@@ -40,6 +41,42 @@ def test_the_litter_of_a_killed_writer_is_cleared_and_a_live_ones_is_not(tmp_pat
         writer.kill()
     write_text(tmp_path / "b", ["b"])
     assert contents(tmp_path) == {".annoport-notes.part": "mine", "b": "b"}
+
+
+def test_what_another_computer_writes_is_never_taken_for_litter(tmp_path):
+    script = """
+import os, socket
+socket.gethostname = lambda: "another computer"
+from annoport.runtime import atomic_path
+with atomic_path("a"):
+    os._exit(0)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    write_text(tmp_path / "b", ["b"])
+    assert len(contents(tmp_path)) == 2
+
+
+def test_a_signal_between_slow_renamings_leaves_no_old_file_beside_a_new_one(tmp_path):
+    script = """
+import os, pathlib, signal, time
+from annoport.cli.stopping import stop_at_signals
+from annoport.runtime.files import write_text, written_together
+
+def replace_slowly(source, target):
+    os.replace(source, target)
+    if target.name == "a":
+        signal.raise_signal(signal.SIGTERM)
+        time.sleep(0.6)
+
+pathlib.Path.replace = replace_slowly
+stop_at_signals()
+with written_together():
+    write_text("a", ["new"])
+    write_text("b", ["new"])
+"""
+    (tmp_path / "b").write_text("old")
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=False).returncode == -signal.SIGTERM
+    assert contents(tmp_path) == {"a": "new", "b": "new"}
 
 
 def test_a_private_file_is_private_while_it_is_written(tmp_path):

@@ -57,7 +57,7 @@ def test_a_kill_at_any_step_leaves_one_whole_run(tmp_path, monkeypatch):
 
 
 def test_an_edit_made_after_a_kill_is_not_overwritten(tmp_path, monkeypatch):
-    copy = next(copy for copy in killed_copies(tmp_path, monkeypatch) if (copy / ".incoming").exists())
+    copy = next(copy for copy in killed_copies(tmp_path, monkeypatch) if (copy / ".annoport-incoming").exists())
     (copy / "corpus.conllu").write_text("mine")
     with pytest.raises(InputError, match="has been edited"):
         read_folder(copy)
@@ -69,3 +69,12 @@ def test_a_full_disk_leaves_the_earlier_run(tmp_path):
     with pytest.raises(InputError, match="cannot be written"), full_disk(2500):
         write(tmp_path, "new", 1)
     assert runs_in(tmp_path) == ({"old"}, 2) and not list(tmp_path.rglob(".*"))
+
+
+def test_a_users_own_hidden_folder_is_left_alone(tmp_path):
+    (mine := tmp_path / ".incoming" / "download").parent.mkdir()
+    mine.write_text("mine")
+    with pytest.raises(InputError, match="name a folder that `transfer` wrote"):
+        read_folder(tmp_path)
+    write(tmp_path, "new", 1)
+    assert runs_in(tmp_path) == ({"new"}, 2) and mine.read_text() == "mine"

@@ -14,7 +14,7 @@ from contextlib import suppress
 from types import ModuleType
 
 _WATCHED = {getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)}
-_PATIENCE = 0.5  # Seconds for clearing up.
+_PATIENCE = 3  # Seconds for clearing up, which may have to wait while large files are replaced.
 _SHOW_CURSOR = b"\r\x1b[2K\x1b[?25h"  # Progress bars hide it.
 
 
@@ -38,7 +38,7 @@ def _stand_still(number: int, _: object) -> None:
     """Keep the main thread from going on, unless it is in the middle of steps that belong together."""
     leftovers = _leftovers()
     if not (leftovers and leftovers.is_uninterrupted()):
-        threading.Event().wait(10 * _PATIENCE)
+        threading.Event().wait(2 * _PATIENCE)
         os._exit(128 + number)  # While the interpreter shuts down, the watcher cannot run.
 
 

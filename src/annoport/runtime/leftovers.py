@@ -3,8 +3,10 @@
 import os
 import secrets
 import shutil
+import socket
 import sys
 import threading
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -12,7 +14,9 @@ from pathlib import Path
 if sys.platform != "win32":
     import fcntl
 
-_PREFIX, _DIGITS, _SUFFIX = ".annoport-", 12, ".part"
+# On a shared disk a lock may hold for one computer only, so each clears away just its own litter.
+_PREFIX = f".annoport-{zlib.crc32(os.fsencode(socket.gethostname())):08x}-"
+_DIGITS, _SUFFIX = 12, ".part"
 _actions: dict[object, Callable[[], object]] = {}
 _stopping = threading.Event()
 _steps = threading.Lock()
@@ -51,7 +55,7 @@ def is_uninterrupted() -> bool:
 def clear_up() -> None:
     """For a process that will now end without unwinding its threads, which may be deep in kernels."""
     _stopping.set()
-    _steps.acquire(timeout=0.2)
+    _steps.acquire()  # Never released, so that no more steps begin.
     for action in reversed(list(_actions.values())):
         with suppress(Exception):
             action()

@@ -24,7 +24,8 @@ from .snapshot import read_through_snapshot, write_snapshot
 
 FORMAT_VERSION = 1
 CORPUS, MODEL, REPORT, MANIFEST = "corpus.conllu", "model.annoport", "report.html", "project.json"
-_SOURCES, CACHE, _INCOMING = "sources", "cache", ".incoming"
+_SOURCES, CACHE = "sources", "cache"
+_INCOMING = ".annoport-incoming"  # It is removed from any folder that is opened, so no one else may have this name.
 
 
 class LinkedSource(Protocol):
