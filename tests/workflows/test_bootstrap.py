@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -59,6 +60,24 @@ def test_an_interrupted_run_resumes_to_the_same_bytes_and_asks_nothing_twice(tmp
     (tmp_path / "parts" / "corpus.conllu").write_text("# mine\n")
     with pytest.raises(InputError, match="has been edited"):
         annoport.bootstrap(bare(TOY), ENGLISH, tmp_path / "parts", oracle=GOLD, **options)
+
+
+def with_first_end_moved(corpus):
+    return replace(corpus, sentence_offsets=corpus.sentence_offsets - (np.arange(len(corpus) + 1) == 1))
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"),
+    [
+        (lambda shown: None, "returned NoneType, not a Corpus"),
+        (lambda shown: replace(shown, head=shown.head + 99), "but the head"),
+        (lambda shown: with_first_end_moved(bare(shown)), "changed the words or sentences"),
+    ],
+)
+def test_a_malformed_answer_is_refused(answer, message):
+    oracle = SimpleNamespace(correct=lambda sentences, words: answer(sentences))
+    with pytest.raises(AnnoportError, match=message):
+        annoport.bootstrap(bare(TOY), ENGLISH, oracle=oracle, rounds=1, layer="upos")
 
 
 @pytest.mark.parametrize("method", ["self", "co", "corrected"])

@@ -9,6 +9,7 @@ from ...annotation.structure import check_given_heads
 from ...corpus import Corpus
 from ...corpus.layers import without_drafts
 from ...corpus.selection import Oracle
+from ...corpus.soundness import check_corpus
 from ...projection import Projector
 from ...runtime import AnnoportError, Runtime
 from ...runtime.arrays import Bools, Ints, take_groups
@@ -77,10 +78,7 @@ class Rounds:
             sentences = np.unique(draft.sentence_of_word[words])
             shown, inside = draft.take_sentences(sentences), take_groups(draft.sentence_offsets, sentences)[0]
             answer = self.oracle.correct(shown, chosen[inside])
-            if answer.form.strings() != shown.form.strings() or len(answer) != len(shown):
-                raise AnnoportError(
-                    "the oracle changed the words or sentences that it was shown; it may only label them"
-                )
+            _check_answer(answer, shown)
             source, answered = layer.stated(answer)
             places = np.flatnonzero(chosen[inside] & answered)
             words, changed = inside[places], int(layer.differs(source, shown)[places].sum())
@@ -90,3 +88,14 @@ class Rounds:
         check_given_heads(without_drafts(labelled, layer.columns))
         counts = standing.rounds + 1, standing.words + len(words), standing.changed + changed
         return Standing(labelled, standing.offered | chosen, *counts, standing.curve, standing.checksums)
+
+
+def _check_answer(answer: object, shown: Corpus) -> None:
+    if not isinstance(answer, Corpus):
+        raise AnnoportError(
+            f"the oracle returned {type(answer).__name__}, not a Corpus; to skip sentences, return them as they are"
+        )
+    check_corpus(answer)
+    same_ends = np.array_equal(answer.sentence_offsets, shown.sentence_offsets)
+    if not same_ends or answer.form.strings() != shown.form.strings():
+        raise AnnoportError("the oracle changed the words or sentences that it was shown; it may only label them")
