@@ -5,7 +5,6 @@ import socket
 import threading
 import webbrowser
 from collections.abc import Callable
-from contextlib import suppress
 
 import uvicorn
 
@@ -58,15 +57,18 @@ def review(
         server = uvicorn.Server(config)
         serving = threading.Thread(target=server.run, args=[[listener]], daemon=True)
         serving.start()
-        with suppress(KeyboardInterrupt):
+        try:
             if ready:
                 ready(address)
             if browser:  # A text browser would not return.
                 threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
             while serving.is_alive():
                 serving.join(1)
-        server.should_exit = True
-        serving.join(3)
+        except KeyboardInterrupt:
+            pass
+        finally:
+            server.should_exit = True
+            serving.join(3)
 
 
 def _listening(port: int | None) -> socket.socket:

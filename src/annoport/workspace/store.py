@@ -113,7 +113,8 @@ class Store:
                 {misfit for (misfit,) in database.execute("SELECT misfit FROM dismissed")},
             )
             check_declared_types(stored)
-            require(all(one.site.position >= 0 < one.site.length for one in stored.versions), "a place is negative")
+            sites = (version.site for version in stored.versions)
+            require(all(site.position >= 0 and site.length > 0 for site in sites), "a place is negative")
             return stored
 
     def dismiss(self, misfits: Iterable[str]) -> None:

@@ -173,7 +173,11 @@ class Workspace:
             json.dumps(state["history"])  # The page gets it as it is.
             return _Draft(corpus, state["history"])
 
-        if file.exists() and (draft := read_model(file, "draft", _DRAFT_VERSION, if_current)):
+        try:
+            draft = read_model(file, "draft", _DRAFT_VERSION, if_current) if file.exists() else None
+        except InputError as error:  # Retraining is no way out, since the page will not open.
+            raise InputError(file, f"{error.problem}, or delete {file.parent}, which holds no corrections") from None
+        if draft:
             self.overlay.draft, self.history = draft
             self.overlay.basis = Basis(self.overlay.basis.original, checksum(file))
             self._contents = None

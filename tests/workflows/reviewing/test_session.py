@@ -1,4 +1,5 @@
 import shutil
+import time
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from support import all_trees, bare, corpus_of, is_tree
 from annoport import Corpus, InputError
 from annoport.corpus.layers import certain
 from annoport.runtime import Runtime
-from annoport.workflows.reviewing import Place, Review
+from annoport.workflows.reviewing import Place, Review, background
 from annoport.workflows.reviewing.edits import (
     Accept,
     Attach,
@@ -190,6 +191,27 @@ def test_retraining_learns_and_keeps_every_decision(review):
     assert report["scores"]["First draft"]["UPOS"] < report["scores"]["New draft"]["UPOS"] == 1
     corpus = read_folder(review.workspace.location.folder).corpus
     assert certain(corpus, "head").sum() == TOY.sentence_offsets[10]
+
+
+def test_a_damaged_retraining_can_be_deleted_without_loss(review):
+    edit(review, 0, Label(1, "lemma", "mine"))
+    folder = review.workspace.location.folder
+    (folder / "retrained").mkdir()
+    (folder / "retrained" / "draft.annoport").write_text("damaged")
+    with pytest.raises(InputError, match=r"or delete .*retrained, which holds no corrections"):
+        read_folder(folder)
+    shutil.rmtree(folder / "retrained")
+    assert read_folder(folder).corpus.lemma[0] == "mine"
+
+
+def test_what_a_library_prints_does_not_disturb_retraining(tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "_WORKER", f"print('chatter', flush=True); {background._WORKER}")
+    with Review(written(bare(TOY), tmp_path / "bare.conllu")) as review:
+        review.retrainer.start()
+        deadline = time.monotonic() + 120
+        while review.retrainer.stage and time.monotonic() < deadline:
+            time.sleep(0.05)
+        assert "has no tags or heads" in review.retrainer.error
 
 
 def test_a_plain_file_is_learned_from_and_never_changed(tmp_path):

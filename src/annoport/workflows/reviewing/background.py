@@ -14,6 +14,7 @@ from ...runtime.leftovers import clear_up
 from ...workspace import Workspace
 
 _WORKER = f"from {__name__} import work; work()"
+_NEWS = "annoport news: "  # Tells our lines from whatever a library prints.
 _PATIENCE = 0.3  # Seconds.
 
 
@@ -34,15 +35,15 @@ class Retrainer:
 
     def start(self) -> None:
         if self.stage is None:
-            self.stage, self.error = "Starting", None
             # In a session of its own, Ctrl+C reaches only us. It ends when we close its input, or die.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", "-c", _WORKER, json.dumps(self._order)],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                text=True,
+                errors="replace",
                 start_new_session=True,
             )
+            self.stage, self.error = "Starting", None
             self._watcher = threading.Thread(target=self._watch, args=[self._process], daemon=True)
             self._watcher.start()
 
@@ -57,8 +58,9 @@ class Retrainer:
     def _watch(self, process: "subprocess.Popen[str]") -> None:
         with process:
             for line in process.stdout or ():
-                news = json.loads(line)
-                self.stage, self.error = news.get("stage", self.stage), news.get("error")
+                if told := line.partition(_NEWS)[2]:
+                    news = json.loads(told)
+                    self.stage, self.error = news.get("stage", self.stage), news.get("error")
             process.wait()
         try:
             if process.returncode:
@@ -78,7 +80,7 @@ class _Reports(Progress):
 
 def _send(**news: str) -> None:
     with suppress(BrokenPipeError):
-        os.write(sys.stdout.fileno(), (json.dumps(news) + "\n").encode())
+        os.write(sys.stdout.fileno(), f"{_NEWS}{json.dumps(news)}\n".encode())
 
 
 def _end_with_parent() -> None:
