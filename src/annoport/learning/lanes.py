@@ -24,7 +24,7 @@ def _repeated(builder: Any, value: Any) -> Any:
     return vector
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def add_scaled(_: Any, sums: Any, place: Any, values: Any, start: Any, scale: Any) -> Any:
     """`sums[place:][:LANES] += values[start:][:LANES] * scale`, in float32. `values` are float32 or int8."""
 
@@ -40,7 +40,7 @@ def add_scaled(_: Any, sums: Any, place: Any, values: Any, start: Any, scale: An
     return numba.void(sums, numba.int64, values, numba.int64, numba.float32), build
 
 
-@intrinsic
+@intrinsic  # type: ignore[untyped-decorator]
 def put_slots(_: Any, slots: Any, place: Any, left: Any, i: Any, right: Any, j: Any, salt: Any, shift: Any) -> Any:
     """`slots[place:][:LANES] = (left[i:][:LANES] + right[j:][:LANES] + salt) >> shift`, from uint64 to uint32."""
 
