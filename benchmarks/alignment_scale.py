@@ -1,6 +1,6 @@
 """Time, memory and error of `align` on texts whose vocabulary grows, under several limits on the table.
 
-    python benchmarks/alignment_scale.py DATA --texts 3 10 20 mixed
+    python benchmarks/alignment_scale.py DATA --texts 1 10 20 mixed
 
 A number is so many copies of the Hansards sample. Rarer words are respelled from copy to copy so that Heaps' law
 holds, and each side of a copied pair loses a word, so that few pairs repeat. The test rows are not copied.
@@ -117,7 +117,7 @@ def prepare(data: Path, text: str, folder: Path) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--texts", nargs="+", default=["1", "3", "10", "20", "mixed"])
+    parser.add_argument("--texts", nargs="+", default=["1", "10", "20", "mixed"])
     parser.add_argument("--limits", nargs="+", choices=["default", "tight", "none"], default=["default", "tight"])
     parser.add_argument("--threads", default="1")
     options = parser.parse_args()
