@@ -62,3 +62,9 @@ def test_a_parallel_text_finds_linked_words_and_unpaired_segments():
     assert [words.tolist() for words in parallel.linked_words(Links.of_pairs([[(1, 0)], []]))] == [[2], [0]]
     assert [segments.tolist() for segments in parallel.unpaired()] == [[0, 2], []]
     assert parallel.sides[0].form.strings() == ["b", "c", "d"]
+
+
+def test_a_slice_of_a_corpus_is_a_corpus():
+    corpus = Corpus.of_words([["a"], ["b", "c"], ["d"]])
+    assert [sentence.text for sentence in corpus[:0:-1]] == ["d", "b c"]
+    assert len(corpus[5:]) == 0

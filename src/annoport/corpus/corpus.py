@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count, islice
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 
@@ -93,7 +93,13 @@ class Corpus(Tabular):
     def __len__(self) -> int:
         return len(self.frames)
 
-    def __getitem__(self, sentence: int) -> Sentence:
+    @overload
+    def __getitem__(self, sentence: int) -> Sentence: ...
+    @overload
+    def __getitem__(self, sentence: slice) -> "Corpus": ...
+    def __getitem__(self, sentence: int | slice) -> "Sentence | Corpus":
+        if isinstance(sentence, slice):
+            return self.take_sentences(np.arange(len(self))[sentence])
         return Sentence(self, range(len(self))[sentence])
 
     def __iter__(self) -> Iterator[Sentence]:

@@ -32,3 +32,16 @@ def take_groups(offsets: Ints, groups: Ints) -> tuple[Ints, Ints]:
 def group_sums(values: Floats, offsets: Ints) -> Floats:
     """The sum of each group's values; zero for an empty group."""
     return np.bincount(owners(offsets), values, minlength=len(offsets) - 1)
+
+
+def ranks_in_groups(groups: Ints) -> Ints:
+    """Each item's position within its group. `groups` must be sorted."""
+    return np.arange(len(groups)) - offsets_of(np.bincount(groups))[groups]
+
+
+def places_in(ordered: Ints, wanted: Ints) -> Ints:
+    """The index of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(wanted.shape, -1)
+    places = np.searchsorted(ordered, wanted) % len(ordered)
+    return np.where(ordered[places] == wanted, places, -1)
