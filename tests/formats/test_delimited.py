@@ -133,3 +133,17 @@ def test_whatever_the_csv_module_writes_is_read(rows, separator, quote_all):
     writer.writerows([("en", "de"), *rows])
     found = zip(*(text.segments for text in texts(file.getvalue().split("\n"))), strict=True)
     assert [[cell.split() for cell in row] for row in found] == [[cell.split() for cell in row] for row in rows]
+
+
+def test_a_verse_a_line_may_have_a_space_for_the_tab():
+    text = delimited.parse_keyed(['GEN 1:1 Light; "good", he said.', "GEN 1:2", "", "1SA 2:3-4  Go."], "t")
+    assert text == Text(['Light; "good", he said.', "", "Go."], ["GEN 1:1", "GEN 1:2", "1SA 2:3-4"], "t")
+
+
+def test_of_two_header_rows_the_one_with_the_names_is_taken():
+    first, _ = texts(["ID,Sentence,Sentence", ",en,de", "1,One.,Eins.", "2,Two.,Zwei."])
+    assert (first.segments, first.keys) == (["One.", "Two."], ["1", "2"])
+
+
+def test_settings_among_the_columns_have_any_letter_case():
+    assert Selection.parse("en,Sheet=Data,KEY=id") == Selection(["en"], key="id", sheet="Data")

@@ -23,6 +23,7 @@ def test_any_text_is_read_back(tmp_path_factory, name, segments):
         (["# text = a", "1" + "\t_" * 9], "conllu"),
         ([f"GEN 1:{verse}\tSome text." for verse in range(3)], "tsv"),
         (["A Bible", "verse\ttext", *(f"GEN 1:{verse}\tSome text." for verse in range(3))], "tsv"),
+        ([f"1SA 1:{verse} Some text." for verse in range(3)], "tsv"),
         (["Ana\tB-PER", "sings\tO", "", "Yes\tO"], "conll"),
         (["Ana NNP B-NP S-PER", "sings VBZ B-VP O", "", "Yes UH O O"], "conll"),
         (["\\id GEN", "\\c 1"], "usfm"),

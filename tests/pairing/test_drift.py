@@ -85,6 +85,13 @@ def test_unrelated_texts_are_reported_and_kept():
     assert "kept as given" in stretch.outcome
 
 
+def test_a_word_list_is_not_drift_although_its_lengths_disagree():
+    words = [[line.split()[0] for line in side] for side in (SOURCE, TARGET)]
+    glosses = [" ".join(line.split()[: number % 9 + 1]) for number, line in enumerate(SOURCE[:50])]
+    for text in parallel(*words), parallel(glosses + SOURCE[50:], words[1][:50] + TARGET[50:]):
+        assert repair_drift(text, Runtime(1)) == (text, [])
+
+
 def test_the_russian_psalms():
     def books(language):
         text = annoport.read(shared_file(f"bibles/{language}.tsv"))

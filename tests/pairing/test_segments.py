@@ -1,8 +1,9 @@
 import pytest
 from support import parse_conllu
 
-from annoport import AnnoportError, Corpus, Text
+from annoport import AnnoportError, Corpus, Text, read
 from annoport.pairing import pair, pair_all, pair_segments
+from annoport.runtime import Problems
 
 
 def keyed(*keys):
@@ -39,6 +40,18 @@ def test_running_numbers_are_positions_but_numbers_with_gaps_are_keys():
     assert pairs(keyed("1", "2", "3"), keyed("1", "3")) == ([(0, 0), (2, 1)], "key")
     with pytest.raises(AnnoportError, match="has 3 segments but the text has 2"):
         pairs(keyed("1", "2", "3"), keyed("1", "2"))
+
+
+def test_a_skipped_row_does_not_turn_running_numbers_into_keys(tmp_path):
+    (tmp_path / "t.tsv").write_text("1\ta\n2\tb\tc\n3\td\n4\te\n")
+    target = read(tmp_path / "t.tsv", column=2, problems=Problems(lenient=True))
+    assert pairs(keyed(*"0123"), target) == ([(0, 0), (1, 1), (2, 2), (3, 3)], "position")
+
+
+def test_an_excerpt_pairs_by_its_running_numbers():
+    assert pairs(keyed(*"1234567"), keyed(*"56")) == ([(4, 0), (5, 1)], "key")
+    with pytest.raises(AnnoportError, match="has 4 segments"):
+        pairs(keyed(*"0123"), keyed(*"123"))
 
 
 def test_blank_lines_at_the_end_count_only_opposite_words():

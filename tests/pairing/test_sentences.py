@@ -64,6 +64,23 @@ def test_a_sentence_a_line_is_not_taken_for_wrapped_text_even_with_no_full_stops
     assert unwrapped(text) is text
 
 
+def test_short_wrapped_paragraphs_need_no_blank_lines_between_them():
+    lines = [line for own in SOURCE[:60] for line in textwrap.wrap(own, 72)]
+    joined = unwrapped(Text(lines)).segments
+    assert " ".join(filter(None, joined)) == " ".join(SOURCE[:60])
+    assert all(line.endswith(".") for line in joined if line)
+
+
+def test_a_word_that_is_broken_at_a_hyphen_stays_one():
+    paragraph = "An up-to-date and well-known matter-of-fact mother-in-law. " * 9
+    assert unwrapped(Text(textwrap.wrap(paragraph, 66))).segments[0] == paragraph.strip()
+
+
+def test_a_list_of_equally_short_lines_is_not_wrapped_text():
+    text = Text(["心力交瘁", "心平气和", "心血来潮"] * 5)
+    assert unwrapped(text) is text
+
+
 def test_numbers_and_marks_are_the_same_terms_in_any_script():
     sides = (Corpus.of_words([words]) for words in (["1,250", "?"], ["١٢٥٠", "؟"], ["１２５０年？"]))
     assert all({"1250", "?"} <= set(Side.of(corpus, np.arange(1)).terms) for corpus in sides)

@@ -1,11 +1,12 @@
 from itertools import pairwise
 
+import numpy as np
 import pytest
 
 import annoport
 from annoport import AnnoportError, Progress
 from annoport.corpus.text import short_name
-from annoport.workflows.inputs import Reader
+from annoport.workflows.inputs import Reader, listed
 
 FILES = {
     "t.csv": "ref,nl,en,de\nGEN 1:1,Een.,One.,Eins.\nGEN 1:2,Twee.,Two.,Zwei.\n",
@@ -103,3 +104,18 @@ def test_lost_confidence_is_noted():
 def test_translations_are_scored_from_columns():
     scores = annoport.score("translation", "t.csv", "u.csv", columns="en,en", metrics=["wer"])
     assert [row.value for row in scores.values()] == [0]
+
+
+def test_a_generator_of_files_can_be_looked_at_twice(folder):
+    assert listed(folder.glob("*.txt")) == [folder / "es.txt"]
+
+
+@pytest.mark.parametrize("text", [{"One.": "Een."}, {"One.", "Two."}, np.array([["One.", "Een."]]), None, 3])
+def test_what_is_no_list_of_segments_is_refused(text):
+    with pytest.raises(AnnoportError, match=f"a string for each segment, not {type(text).__name__}"):
+        Reader().read(text)
+
+
+def test_a_gap_in_a_list_is_named():
+    with pytest.raises(AnnoportError, match="segment 2 is 'nan'"):
+        Reader().read(["One.", float("nan")])

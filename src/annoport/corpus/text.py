@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+SKIPPED_ROW = "skipped row "  # With its line, the key of a row whose own could not be read.
 _IN_BRACKETS = str.maketrans("[]/\\", "()__")
 
 

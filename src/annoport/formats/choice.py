@@ -1,4 +1,4 @@
-"""Reading and writing a text or corpus in the format that its file name implies."""
+"""Loading and writing a text or corpus in the format that its file name implies."""
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -110,29 +110,6 @@ def load(
         if verses is not None:
             return verses
     return FORMATS[format].parse(lines, name, problems)
-
-
-def read(
-    path: PathLike,
-    *,
-    format: str | None = None,
-    encoding: str = "utf-8",
-    column: str | int | None = None,
-    problems: Problems | None = None,
-) -> Text | Corpus:
-    """Read a file: a `Text` if its format has no words, else a `Corpus`. `column` is as in `--columns`."""
-    selection, problems = Selection.parse(None if column is None else str(column)), problems or Problems()
-    selection.check_single()
-    content = load(path, format, encoding, selection, problems)
-    if isinstance(content, Table):
-        return content.texts(selection.names, selection.key, problems)[0]
-    if selection.names:
-        raise no_columns(content.name)
-    return content
-
-
-def no_columns(name: str) -> InputError:
-    return InputError(name, f"has no columns; leave out --columns, or use --format with one of {', '.join(TABLES)}")
 
 
 def render(content: Content, format: str = "conllu") -> Iterator[str]:

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple, TypeAlias
 
 from ..corpus import Text
-from ..corpus.text import column_name
+from ..corpus.text import SKIPPED_ROW, column_name
 from ..runtime import AnnoportError, InputError, Problems
 from ..runtime.errors import excerpt
 from . import headers
@@ -23,7 +23,7 @@ MAX_COLUMNS = 2000
 NONE = "none"
 _SAMPLE, _LISTED = 100, 30
 _POINTED = re.compile(r"\d+\.0")
-_SETTING = re.compile(r"(key|sheet|vref)\s*=\s*(.+)")
+_SETTING = re.compile(r"(key|sheet|vref)\s*=\s*(.+)", re.IGNORECASE | re.ASCII)
 
 
 class Fault(str):
@@ -51,7 +51,7 @@ class Selection(NamedTuple):
         if isinstance(columns, str):
             columns = next(csv.reader([" ".join(columns.splitlines())[:100_000]], skipinitialspace=True), [])
         items = [str(column).strip() for column in columns or ()]
-        settings = {found[1]: found[2] for found in map(_SETTING.fullmatch, items) if found}
+        settings = {found[1].lower(): found[2] for found in map(_SETTING.fullmatch, items) if found}
         return cls([item for item in items if item not in ("", "-") and not _SETTING.fullmatch(item)], **settings)
 
     def check_single(self) -> None:
@@ -190,7 +190,7 @@ class Table:
                 segments = [_cell(cells, variants, guarded) for variants in chosen]
             except ValueError as problem:
                 problems.report(InputError(self.name, str(problem), line))
-                segments, own_key = [""] * len(chosen), own_key or (f"skipped row {line}" if keys else None)
+                segments, own_key = [""] * len(chosen), own_key or (f"{SKIPPED_ROW}{line}" if keys else None)
             yield line, own_key, segments
 
     def _fitted(self, cells: Cells, needed: int, as_keyed: bool) -> Cells:

@@ -11,6 +11,7 @@ from ..runtime import InputError, Problems
 from ..runtime.lines import MAX_LINE
 from . import headers
 from .columns import BadRow, Row, Selection, Table
+from .plain import VERSE_LINE
 from .tables import QUOTED, guarded, unquoted
 
 MAX_ROW_LINES = 1000
@@ -44,6 +45,8 @@ def _parse(lines: Iterable[str], name: str, selection: Selection, problems: Prob
     head = list(islice(lines, _HEAD))
     if any(line.startswith("1\t") and line.count("\t") == 9 and "\t_" in line for line in head[:20]):
         raise InputError(name, "this is CoNLL-U, not a table; name it .conllu or use --format conllu")
+    if usual == "\t" and 2 * sum(bool(VERSE_LINE.fullmatch(line)) and "\t" not in line for line in head) > len(head):
+        return Table.of_rows(name, _verse_rows(chain(head, lines)), selection, problems, "\t", keyed=True)
     declared = _DECLARED.fullmatch(head[0]) if head else None
     if declared and declared[1] in _SEPARATORS:
         separator, first, head = declared[1], 2, head[1:]
@@ -100,6 +103,12 @@ def _is_quoted(head: Sequence[str]) -> bool:
 
 def _has_doubled_marks(cell: str) -> bool:
     return '""' in cell[1:-1] and bool(QUOTED.fullmatch(cell))
+
+
+def _verse_rows(lines: Iterable[str]) -> Iterator[Row]:
+    """Bibles that come as a verse a line have a space after the reference."""
+    for number, line in enumerate(lines, 1):
+        yield number, list(verse.groups()) if (verse := VERSE_LINE.fullmatch(line.strip())) else [line]
 
 
 def _bare_rows(lines: Iterable[str], first: int, may_be_quoted: bool) -> Iterator[Row]:

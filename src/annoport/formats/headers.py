@@ -52,8 +52,12 @@ def find_start(rows: Sequence[Cells], wanted: Collection[str]) -> tuple[int | No
         set_off = max(sizes[:position], default=0) < sizes[position]
         set_off |= place < 3 and (known > 0 or _language_codes(names) > 1) and not sizes[position - 1]
         if (set_off or known > 1) and _is_header(rows[position], below, known):
-            candidates.append((known < 2, position))
-    return (min(candidates)[1], min(candidates)[1] + 1) if candidates else (None, _after_titles(rows, sizes))
+            lacking = not all(any(answers_to(name, own) for name in names) for own in wanted)
+            candidates.append((known < 2, lacking, position))
+    if not candidates:
+        return None, _after_titles(rows, sizes)
+    *_, header = min(candidates)
+    return header, header + 1
 
 
 def _language_codes(names: Collection[str]) -> int:

@@ -10,7 +10,9 @@ from .ebible import RANGE
 _SAMPLE = 20
 _KEYED_LINE = re.compile(r"(?:\S+ ){0,3}(?=\S*\d)\S+\t[^\t]+")
 _TAGGED_LINE = re.compile(r"(?:\S+(?: +\S+){0,3} +|(?:[^\t]+\t){1,4})(?:O|[BIESLUM]-\S+)")
+VERSE_LINE = re.compile(r"([A-Z\d][A-Z]{2} \d{1,3}:\d{1,3}(?:-\d{1,3})?)(?: +|$)(.*)")
 _OPENINGS = {"usfm": re.compile(r"\\id \w{3}\b"), "tmx": re.compile(r"<tmx\b"), "jsonl": re.compile(r'\{"\w+": ?.*\}$')}
+_COLUMNS = (_TAGGED_LINE, "entity tags", "conll"), (_KEYED_LINE, "keys", "tsv"), (VERSE_LINE, "references", "tsv")
 
 
 def parse_lines(lines: list[str], name: str, problems: Problems | None = None) -> Text:
@@ -21,9 +23,8 @@ def parse_lines(lines: list[str], name: str, problems: Problems | None = None) -
     for format, opening in _OPENINGS.items():
         if any(map(opening.match, sample[: 3 if format == "tmx" else 1])):
             raise InputError(name, f"is not plain text; name it .{format} or use --format {format}")
-    for layout, kind, format in ((_TAGGED_LINE, "entity tags", "conll"), (_KEYED_LINE, "keys", "tsv")):
-        # A title and a header may come first.
-        rows = sample[2:] if len(sample) > 4 else sample
+    rows = sample[2:] if len(sample) > 4 else sample  # A title and a header may come first.
+    for layout, kind, format in _COLUMNS:
         if len(rows) > 2 and all(layout.fullmatch(line) for line in rows):
             raise InputError(name, f"has a column of {kind}; name it .{format} or use --format {format}")
     refuse_ranges(lines, name)

@@ -1,15 +1,29 @@
-"""Reading several texts at once, when tables among them have to share out `--columns`."""
+"""Reading one text, or several at once, when tables among them have to share out `--columns`."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
 
 from ..corpus import Corpus, Text
 from ..runtime import InputError, PathLike, Problems
-from .choice import load, no_columns
+from .choice import TABLES, load
 from .columns import Selection, Table
 
 Given: TypeAlias = tuple[PathLike, str | None] | Text | Corpus | Table
 """A file with its format, or what has been read already."""
+
+
+def read(
+    path: PathLike,
+    *,
+    format: str | None = None,
+    encoding: str = "utf-8",
+    column: str | int | None = None,
+    problems: Problems | None = None,
+) -> Text | Corpus:
+    """Read a file: a `Text` if its format has no words, else a `Corpus`. `column` is as in `--columns`."""
+    selection = Selection.parse(None if column is None else str(column))
+    selection.check_single()
+    return read_several([(path, format)], encoding, selection, problems or Problems())[0]
 
 
 def read_several(
@@ -25,7 +39,8 @@ def read_several(
     contents = [files[own] if isinstance(own, tuple) else own for own in given]
     tables = [content for content in contents if isinstance(content, Table)]
     if not tables and (selection.names or selection.key or selection.sheet):
-        raise no_columns(contents[0].name)
+        advice = f"leave out --columns, or use --format with one of {', '.join(TABLES)}"
+        raise InputError(contents[0].name, f"has no columns; {advice}")
     shares = _shared_out(tables, selection.names)
     texts: dict[int, list[Text]] = {}
     for table in {id(table): table for table in tables}.values():

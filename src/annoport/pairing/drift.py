@@ -23,6 +23,7 @@ _FEWEST_PAIRS = 20
 _ONE_PAIR, _SUSPECT, _CONVINCING = 6.0, 7.0, 20.0
 _CONTEXT = 25  # Pairs on either side of a suspect run that are aligned again with it.
 _FEWEST_WRONG = 2
+_FEW_WORDS = 3  # The length of so short a segment, as in a word list, is no sign that its pair is wrong.
 _MUCH = 0.1  # If this share is suspect, the lexicon is learned as for unaligned texts.
 _HARDLY_ANY = 0.1
 
@@ -65,14 +66,14 @@ def repair_drift(text: ParallelText, runtime: Runtime) -> tuple[ParallelText, li
     if not suspect.any():
         return text, []
     sound = given[~suspect] if suspect.mean() < _MUCH else align_sides(*sides, alike, runtime).single(SURE)
-    odds = Odds.learn(*sides, alike, sound)
+    odds, short = Odds.learn(*sides, alike, sound), _short(text)
     if len(sound) < FEW_SURE * len(given) and len(likely(odds, sound)) < _HARDLY_ANY * len(given):
         first, last = map(text.target.segment_key, targets[given[[0, -1], 1]].tolist())
-        return text, [Stretch(first, last, len(given), 0, 0)]
+        return text, [] if short.mean() > 0.5 else [Stretch(first, last, len(given), 0, 0)]
 
     suspect |= _suspect(odds, given)
     groups, stretches, replaced = [groups_of(text.source_segments, text.target_segments)], [], []
-    for pairs, beads in _changes(odds, given, suspect, (len(sources), len(targets)), runtime):
+    for pairs, beads in _changes(odds, given, suspect, short, (len(sources), len(targets)), runtime):
         found = _usable(beads, sources, targets)
         # A pair that is good in itself, and whose segments have found nothing better, stays.
         rivalled = np.isin(targets[pairs[:, 1]], found[:, 2])
@@ -105,6 +106,12 @@ def _in_step(text: ParallelText) -> tuple[Ints, Ints, Ints]:
     return sources[order], targets, np.stack([np.argsort(order)[rows], columns], axis=1)
 
 
+def _short(text: ParallelText) -> Bools:
+    """For each pair with words on both sides, whether one has very few."""
+    sides = (text.source, text.source_segments), (text.target, text.target_segments)
+    return np.minimum(*(np.diff(side.segment_word_offsets)[own[text.whole]] for side, own in sides)) <= _FEW_WORDS
+
+
 def _suspect(odds: Odds, pairs: Ints) -> Bools:
     """Runs of pairs that are likelier to be strangers, or to belong with the next partner or the one before."""
     own = odds.of_pairs(pairs)
@@ -125,7 +132,7 @@ def _losing_runs(odds: Floats) -> Bools:
 
 
 def _changes(
-    odds: Odds, given: Ints, suspect: Bools, sizes: tuple[int, int], runtime: Runtime
+    odds: Odds, given: Ints, suspect: Bools, short: Bools, sizes: tuple[int, int], runtime: Runtime
 ) -> Iterator[tuple[Ints, Beads]]:
     """Align the suspect runs again. Yields each run of given pairs with the beads that are far better."""
     near = np.convolve(suspect, np.ones(2 * _CONTEXT + 1))[_CONTEXT:-_CONTEXT] > 0
@@ -140,7 +147,8 @@ def _changes(
         bead = np.searchsorted(beads.groups[:, 3], pairs[:, 1], "right")
         around, own = np.append(beads.groups, [[-1] * 4], axis=0)[bead], groups_of(*pairs.T)
         inside: Bools = np.logical_and(*((around[:, ::2] <= pairs) & (pairs < around[:, 1::2])).T)
-        agreed, old_odds = np.flatnonzero((around == own).all(axis=1)), np.maximum(odds.of_pairs(pairs), -_ONE_PAIR)
+        agreed = np.flatnonzero((around == own).all(axis=1))
+        old_odds = np.maximum(odds.of_pairs(pairs), np.where(short[start:stop], 0, -_ONE_PAIR))
         ends = [(-1, -1), *zip(agreed.tolist(), bead[agreed].tolist(), strict=True), (len(pairs), len(beads.groups))]
         for (pair, first), (next_pair, last) in pairwise(ends):
             old, new = slice(pair + 1, next_pair), Beads(*(part[first + 1 : last] for part in beads))

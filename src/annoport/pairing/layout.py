@@ -12,30 +12,36 @@ from ..segmentation.words import is_unspaced
 from .merging import unrecorded
 
 _SENTENCES_IN_A_PARAGRAPH = 1.5
-_FEWEST_WRAPPED = 5
+_FEWEST_WRAPPED, _NARROWEST = 5, 15
 _FULL_LINE = 0.7  # Of the width.
 _CLOSED = regex.compile(r"[\p{Sentence_Terminal}…][\s\p{Pe}\p{Pf}\p{Pi}\"']{0,4}$")
+_BROKEN_WORD = regex.compile(r"[\p{L}\p{M}][-‐\xad]")
 
 
 def unwrapped(text: Text) -> Text:
     """If lines were broken at a fixed width, each paragraph on its first line, and the others blank."""
     lines = [line.strip() for line in text.segments]
-    inner = [line for line, following in pairwise(lines) if line and following]
-    if text.keys or len(inner) < _FEWEST_WRAPPED:
-        return text
-    lower, width = np.quantile(list(map(len, inner)), [0.25, 0.95])
-    # Wrapped lines are about equally long, and most stop inside a sentence.
-    if lower < 0.85 * width or 2 * sum(bool(_CLOSED.search(line[-5:])) for line in inner) > len(inner):
+    if text.keys or not (width := _wrapping_width(lines)):
         return text
     paragraphs: list[list[str]] = [[] for _ in lines]
     first = 0
     for number, (before, line) in enumerate(pairwise(["", *lines])):
         if not line or len(before) < _FULL_LINE * width:
             first = number
-        elif not (is_unspaced(before[-1]) or is_unspaced(line[0])):
+        elif not (is_unspaced(before[-1]) or is_unspaced(line[0]) or _BROKEN_WORD.search(before[-2:])):
             paragraphs[first].append(" ")
         paragraphs[first].append(line)
     return replace(text, segments=list(map("".join, paragraphs)))
+
+
+def _wrapping_width(lines: Sequence[str]) -> float | None:
+    """Many wrapped lines stop inside a sentence, and those are about as long as any."""
+    inner = [line for line, following in pairwise(lines) if line and following]
+    broken = [len(line) for line in inner if not _CLOSED.search(line[-5:])]
+    if len(broken) < max(_FEWEST_WRAPPED, len(inner) / 3):
+        return None
+    width = float(np.quantile(list(map(len, inner)), 0.95))
+    return width if width >= _NARROWEST and np.quantile(broken, 0.25) >= 0.85 * width else None
 
 
 def in_paragraphs(texts: Sequence[Corpus]) -> bool:

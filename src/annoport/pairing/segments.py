@@ -6,6 +6,8 @@ from itertools import product
 import numpy as np
 
 from ..corpus import Corpus, ParallelText, Text
+from ..corpus.text import SKIPPED_ROW
+from ..formats.segments import written_length
 from ..runtime import AnnoportError
 from ..runtime.errors import excerpt
 from .keys import key_groups
@@ -28,7 +30,7 @@ def pair_all(sources: Sequence[Corpus], target: Corpus) -> list[ParallelText]:
 def pair_segments(source: Text | Corpus, target: Text | Corpus) -> Pairing:
     """Pair by the keys that match most, if any do, else by position."""
     source_keys, target_keys = _key_lists(source), _key_lists(target)
-    named = (keys for keys in product(source_keys, target_keys) if not all(map(_is_running, keys)))
+    named = (keys for keys in product(source_keys, target_keys) if not all(map(_numbers, keys)))
     if len(best := max((key_groups(*keys) for keys in named), key=len, default=np.zeros(0))):
         return Pairing(best, "key")
 
@@ -36,7 +38,10 @@ def pair_segments(source: Text | Corpus, target: Text | Corpus) -> Pairing:
     sizes, filled = zip(_sizes(source), _sizes(target), strict=True)
     if max(filled) <= min(sizes):
         return Pairing(groups_of(np.arange(max(filled)), np.arange(max(filled))), "position")
-    if source_keys and target_keys and not _is_running(source_keys[0]):
+    for keys in product(source_keys, target_keys):
+        if _is_excerpt(*map(_numbers, keys)):
+            return Pairing(key_groups(*keys), "key")
+    if source_keys and target_keys and not _numbers(source_keys[0]):
         examples = f"{excerpt(source_keys[0][0])} and {excerpt(target_keys[0][0])}"
         advice = f"they have no key in common (their first are {examples}), so write the keys alike or, {_UNALIGNED}"
         raise unequal_counts(source.name, filled[0], target.name, filled[1], advice)
@@ -55,17 +60,23 @@ def _key_lists(text: Text | Corpus) -> list[Sequence[str]]:
     return [keys for keys in lists if keys]
 
 
-def _is_running(keys: Sequence[str]) -> bool:
-    if not all(key.isdecimal() and len(key) < 19 for key in keys):
-        return False
-    return all(int(key) == number for number, key in enumerate(keys, int(keys[0])))
+def _numbers(keys: Sequence[str]) -> range:
+    """Keys that only count their segments, as numbers. Any others give an empty range."""
+    read = {place: key for place, key in enumerate(keys) if not key.startswith(SKIPPED_ROW)}
+    if not all(key.isdecimal() and len(key) < 19 for key in read.values()):
+        return range(0)
+    starts = {int(key) - place for place, key in read.items()}
+    return range(min(starts), min(starts) + len(keys)) if len(starts) == 1 else range(0)
+
+
+def _is_excerpt(*numbers: range) -> bool:
+    """Whether one text has the numbers of a later part of the other, not just 1 or 2 for its first in place of 0."""
+    part, whole = sorted(numbers, key=len)
+    return bool(part) and part[0] > whole.start + 2 and part[-1] in whole
 
 
 def _sizes(text: Text | Corpus) -> tuple[int, int]:
     """The number of segments, with and without the blank ones at the end."""
     if isinstance(text, Corpus):
         return text.segment_count, int(np.searchsorted(text.segment_offsets, len(text)))
-    filled = len(text)
-    while filled and not text.segments[filled - 1].strip():
-        filled -= 1
-    return len(text), filled
+    return len(text), written_length(text.segments)

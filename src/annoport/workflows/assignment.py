@@ -73,7 +73,7 @@ class Assignment:
             )
         if unaligned:
             text, *contents = (running_text(own, reader) for own in (text, *contents))
-        pairings = [] if unaligned else [pair_segments(content, text) for content in contents]
+        pairings = None if unaligned else [pair_segments(content, text) for content in contents]
         annotated, layers = [*contents, *[Text([])] * english_to_come], layers and listed(layers)
         if also:
             usual = set(choose_columns(annotated, None) if layers is None and annotated else ())
@@ -83,15 +83,10 @@ class Assignment:
 
         word_tags, allowed = knowledge.read_word_tags(reader.encoding), knowledge.read_labels(reader.encoding)
         prepared = Target.prepare(text, columns, knowledge, reader, runtime, overwrite=overwrite)
-        corpus, corpora = prepared.corpus, [split_source(content, reader) for content in contents]
-        if unaligned:
-            if in_paragraphs([corpus, *corpora]):
-                corpus, *corpora = map(by_sentence, (corpus, *corpora))
-            pairings = [Pairing(align_sentences(own, corpus, runtime).groups, "sentence alignment") for own in corpora]
-        corpus, pairings = merged_target(corpus, pairings)
-        texts = [parallel_text(own, corpus, pairing) for own, pairing in zip(corpora, pairings, strict=True)]
+        corpus, texts = _paired(prepared.corpus, [split_source(own, reader) for own in contents], pairings, runtime)
+        as_paired = unaligned or keep_pairs or links_given
         mended = [
-            (own, []) if unaligned or keep_pairs or links_given or linked else _in_step(own, runtime)
+            (own, []) if as_paired or linked else _in_step(own, runtime)
             for own, linked in zip(texts, has_links, strict=False)
         ]
         # Corrections come last, so that every run has the same segments and pairs.
@@ -114,6 +109,18 @@ class Assignment:
     def with_source(self, source: Text | Corpus, knowledge: Knowledge) -> "Assignment":
         text = pair(split_source(source, self.reader), self.target.corpus)
         return replace(self, texts=[*self.texts, text], drift=[*self.drift, []], knowledge=knowledge)
+
+
+def _paired(
+    target: Corpus, sources: Sequence[Corpus], pairings: Sequence[Pairing] | None, runtime: Runtime
+) -> tuple[Corpus, list[ParallelText]]:
+    """The target, merged wherever a source needs it, and each source beside it. No `pairings` means unaligned."""
+    if pairings is None:
+        if in_paragraphs([target, *sources]):
+            target, *sources = map(by_sentence, (target, *sources))
+        pairings = [Pairing(align_sentences(own, target, runtime).groups, "sentence alignment") for own in sources]
+    target, pairings = merged_target(target, pairings)
+    return target, [parallel_text(own, target, pairing) for own, pairing in zip(sources, pairings, strict=True)]
 
 
 def _in_step(text: ParallelText, runtime: Runtime) -> tuple[ParallelText, list[Stretch]]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -15,6 +15,7 @@ from ..formats.columns import Selection
 from ..formats.ebible import references_near
 from ..formats.several import Given, read_several
 from ..runtime import InputError, PathLike, Problems, Progress
+from ..runtime.errors import excerpt
 from ..runtime.files import STANDARD_INPUT
 from ..segmentation import Rules, split_on_spaces, split_text
 
@@ -24,7 +25,10 @@ TextLike: TypeAlias = PathLike | Sequence[str] | Text | Corpus
 
 def listed(items: Any) -> Sequence[Any]:
     """A lone file name, text or set of links, where a list of them is expected, as a list of one."""
-    return [items] if isinstance(items, str | os.PathLike | Text | Corpus | Links) else items
+    if isinstance(items, str | os.PathLike | Text | Corpus | Links):
+        return [items]
+    # A generator would be empty when it is next looked at.
+    return list(items) if isinstance(items, Iterable) and not isinstance(items, Sequence | Mapping) else items
 
 
 def files_of(corpus: object) -> list[Path]:
@@ -121,9 +125,15 @@ def _given(text: TextLike, name: str, format: str | None) -> Given:
         check_corpus(text)
     if isinstance(text, Text | Corpus):
         return text
-    segments = list(text)
-    if not all(isinstance(segment, str) for segment in segments):
-        raise InputError(name, "must be a file name, a Corpus, or a list with a string for each segment")
+    # A dictionary would give its keys, a data frame its headers, and a set any order.
+    if not isinstance(text, Iterable) or isinstance(text, Mapping | Set) or getattr(text, "ndim", 1) != 1:
+        wanted = "a file name, a Corpus, or a list with a string for each segment"
+        raise InputError(name, f"must be {wanted}, not {type(text).__name__}")
+    segments: list[Any] = list(text)
+    for number, segment in enumerate(segments, 1):
+        if not isinstance(segment, str):
+            problem = f"segment {number} is {excerpt(repr(segment))}"
+            raise InputError(name, f"{problem}; give a list with a string for each segment, and '' for a gap")
     return Text(segments, name=name)
 
 

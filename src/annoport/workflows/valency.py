@@ -45,7 +45,7 @@ def valency(
     """
     refuse_to_overwrite(output, files_of(corpus))
     if not isinstance(corpus, Corpus) and Path(corpus).is_dir():
-        corpus = read_folder(corpus, with_sources=False)[0]
+        corpus = read_folder(corpus, with_sources=False, encoding=encoding, progress=progress).corpus
     corpus = Reader(format, encoding, lenient=lenient, progress=progress).annotated(corpus)
     pairs = tree_pairs(corpus, Settings(relations=relations).relations) if relations else argument_pairs(corpus)
     if not len(pairs.word):
@@ -55,7 +55,7 @@ def valency(
     marking = np.flatnonzero(corpus.deprel.map(base_relation).isin("case") & (heads >= 0))
     marker = dict(zip(heads[marking].tolist(), forms.take(marking).strings(), strict=True))
     clausal = corpus.upos.isin("VERB")
-    slots: dict[int, list[str]] = {verb: [] for verb in np.flatnonzero(corpus.upos.isin("VERB")).tolist()}
+    slots: dict[int, list[str]] = {verb: [] for verb in np.flatnonzero(clausal).tolist()}
     for verb, word, label in zip(pairs.verb.tolist(), pairs.word.tolist(), pairs.label.strings(), strict=True):
         slots.setdefault(verb, []).append(f"{label}({marker[word]})" if word in marker and not clausal[word] else label)
 
