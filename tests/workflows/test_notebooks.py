@@ -69,3 +69,7 @@ def test_without_pandas_the_message_says_what_to_do(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(annoport.AnnoportError, match="pip install pandas"):
         CORPUS.to_pandas()
+
+
+def test_a_slice_of_a_sentence_is_a_list_of_words():
+    assert [word.form for word in corpus_of("a b c")[0][1:]] == ["b", "c"]

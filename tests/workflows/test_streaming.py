@@ -1,4 +1,7 @@
 import gzip
+import io
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -7,7 +10,7 @@ from support import bare, run_annoport
 from toy_language import parallel
 
 import annoport
-from annoport import InputError
+from annoport import AnnoportError, InputError
 from annoport.formats import render
 from annoport.runtime import Runtime
 from annoport.workflows.annotate import annotated
@@ -99,3 +102,22 @@ def test_workers_annotate_as_threads_do_though_one_is_killed(model, small_parts,
     small_parts(100)
     assert streamed(annoport.annotate, model, path, cluster=client, progress=killer) == expected
     assert not killer.victims
+
+
+@pytest.mark.parametrize("output", [[].append, io.StringIO()])
+def test_an_output_that_would_take_no_text_is_refused(model, output):
+    with pytest.raises(AnnoportError, match="writelines"):
+        annoport.annotate(model, LINES, output)
+
+
+def test_the_file_behind_standard_input_is_not_overwritten(tmp_path):
+    (file := tmp_path / "news.txt").write_text("It rains.\n")
+    with file.open() as stdin:
+        command = [sys.executable, "-m", "annoport", "annotate", "en", "-", "-o", file]
+        run = subprocess.run(command, stdin=stdin, capture_output=True, text=True, check=False)
+    assert "is also an input" in run.stderr and file.read_text() == "It rains.\n"
+
+
+def test_progress_must_be_a_listener(model):
+    with pytest.raises(AnnoportError, match="subclass"):
+        annoport.annotate(model, LINES, progress=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 from .column import UNKNOWN, Column
 from .frame import Frame, has_space_after, parse_items
@@ -109,8 +109,12 @@ class Sentence:
     def __len__(self) -> int:
         return len(self.word_indices)
 
-    def __getitem__(self, position: int) -> Word:
-        return Word(self.corpus, self.word_indices[position])
+    @overload
+    def __getitem__(self, position: int) -> Word: ...
+    @overload
+    def __getitem__(self, position: slice) -> list[Word]: ...
+    def __getitem__(self, position: int | slice) -> Word | list[Word]:
+        return list(self)[position] if isinstance(position, slice) else Word(self.corpus, self.word_indices[position])
 
     def __iter__(self) -> Iterator[Word]:
         return (Word(self.corpus, index) for index in self.word_indices)

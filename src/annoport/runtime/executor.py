@@ -58,6 +58,8 @@ class Runtime:
             raise AnnoportError(f"threads must be at least 1, not {threads}")
         if seed < 0:
             raise AnnoportError(f"the seed must be 0 or more, not {seed}")
+        if progress and not hasattr(progress, "note"):
+            raise AnnoportError(f"progress must be an object of a subclass of annoport.Progress, not {progress!r}")
         self.threads = threads or available_cores()
         self.seed = seed
         self.progress = progress or Progress()

@@ -1,6 +1,5 @@
 """Self-training, co-training, corrected co-training and active learning, for any layer."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +11,6 @@ from ..annotation.encoded import EncoderUse
 from ..corpus import Corpus
 from ..corpus.selection import Oracle
 from ..drawing import Svg
-from ..formats import render
 from ..runtime import AnnoportError, Cluster, InputError, PathLike, Progress, Runtime
 from ..runtime.arrays import Bools
 from ..runtime.tabular import Table, Tabular
@@ -28,6 +26,7 @@ from .gold import matching_sentences
 from .inputs import ColumnNames, Reader, TextLike, listed
 from .job import Job, Lesson, Sources
 from .knowledge import Knowledge
+from .run_fingerprint import run_fingerprint
 from .settings import Settings
 from .sources import LAYERS
 
@@ -103,15 +102,14 @@ def bootstrap(
     plan, settings = Plan(method, layer, step, pool, positives, select, unit, seed_only), settings or Settings()
     if output is not None:
         Record.check_writable(output, [target, *sources, oracle, test, *knowledge.files()])
-    studied, reader = (
-        Layer(layer, settings.relations),
-        Reader(encoding=encoding, lenient=lenient, progress=runtime.progress),
-    )
+    studied = Layer(layer, settings.relations)
+    reader = Reader(format, encoding, tokenized, columns, lenient, runtime.progress)
     if isinstance(oracle, str | os.PathLike | Corpus):
-        oracle = GoldOracle(_gold(reader.annotated(oracle), studied))
-    test = None if test is None else _gold(reader.annotated(test), studied)
+        oracle = GoldOracle(_gold(reader.for_other_files().annotated(oracle), studied))
+    test = None if test is None else _gold(reader.for_other_files().annotated(test), studied)
+    text, translations = reader.read_all(target, sources)
     assignment = Assignment.read(
-        *(target, sources, Reader(format, encoding, tokenized, columns, lenient, runtime.progress), runtime),
+        *(text, translations, reader.for_other_files(), runtime),
         layers=layers,
         also=layer,
         knowledge=knowledge,
@@ -122,20 +120,24 @@ def bootstrap(
         keep_pairs=keep_pairs,
     )
     _check(plan, len(assignment.texts), oracle is not None, rounds)
-    with runtime:
-        job, curriculum = Job.prepare(assignment, runtime), assignment.curriculum
-    lesson = job.lesson(runtime)
-    stated, known = studied.stated(lesson.corpus)
-    labelled = studied.adopt(lesson.corpus, stated, np.where(known, np.arange(len(known)), -1))
-    sentences = _open_sentences(lesson.corpus, known, oracle, test, runtime.progress)
+    training = assignment.target.training
+    stated, known = studied.stated(training)
+    labelled = studied.adopt(training, stated, np.where(known, np.arange(len(known)), -1))
+    sentences = _open_sentences(training, known, oracle, test, runtime.progress)
     open_words = sentences[labelled.sentence_of_word] & ~known
-    standing = Standing(labelled, np.zeros_like(known))
-    options = plan, settings, seed, curriculum.word_tags, assignment.allowed_labels, encoder and str(encoder), fine_tune
-    record = None if output is None else Record(output, studied, _fingerprint(lesson, oracle, test, *options))
+    standing, record = Standing(labelled, np.zeros_like(known)), None
+    if output is not None:
+        answers = oracle.gold if isinstance(oracle, GoldOracle) else None
+        texts = {"keys": text.keys, "sources": translations, "oracle": answers, "test": test}
+        options = {"layers": layers and listed(layers), "seed": seed, "unaligned": unaligned, "keep_pairs": keep_pairs}
+        record = Record(output, studied, run_fingerprint(assignment, settings, vars(plan) | texts | options))
     if record and (standing := record.resume(standing)).rounds:
         runtime.progress.note(f"Resuming after round {standing.rounds}.")
 
-    projector = lesson.projector
+    with runtime:
+        job = Job.prepare(assignment, runtime)
+    lesson = job.lesson(runtime)
+    projector, curriculum = lesson.projector, assignment.curriculum
     views = {source.name: projector.seeing([source], labelled) for source in projector.sources}
     ground = Ground.learn(lesson.corpus, studied, lesson.vocabulary, projector, curriculum, runtime)
     loop = Rounds(plan, ground, views if plan.has_views else {_ALL_SOURCES: projector}, open_words, oracle, test)
@@ -192,12 +194,3 @@ def _open_sentences(
         if not (free := free & ~tested).any():
             raise InputError(test.name, "has every sentence that could be labelled; test on others")
     return free
-
-
-def _fingerprint(lesson: Lesson, oracle: Oracle | None, test: Corpus | None, *options: object) -> str:
-    digest, sources = hashlib.sha256(repr(options).encode()), lesson.projector.sources
-    answers = oracle.gold if isinstance(oracle, GoldOracle) else None
-    for corpus in (lesson.corpus, *(source.corpus for source in sources), answers, test):
-        for chunk in render(corpus) if corpus else ():
-            digest.update(chunk.encode())
-    return digest.hexdigest()

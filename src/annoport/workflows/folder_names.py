@@ -31,6 +31,8 @@ def folder_names(targets: Sequence[TextLike]) -> list[str]:
 
 
 def checked_names(names: Sequence[str]) -> list[str]:
+    if not all(isinstance(name, str) for name in names):
+        raise AnnoportError("the names of the targets must be strings")
     if (name := _first_unfit(names)) is not None:
         raise AnnoportError(f"a target's folder cannot be called {excerpt(name)}; give each a plain name of its own")
     return list(names)

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..corpus import UNKNOWN, Corpus, Frame
+from ..corpus import UNKNOWN, Column, Corpus, Frame
 from ..corpus.frame import NO_SPACE, has_space_after
 from ..corpus.layers import (
-    ARGUMENT_LABELS,
-    ARGUMENTS,
     COLUMN_LAYERS,
     ENTITIES,
     certain,
+    companions,
     erase,
     given,
     keep_only,
     labels_of,
+    origin_mark,
     with_labels,
 )
 from ..runtime.arrays import Bools, Ints, group_sums, take_groups
@@ -62,18 +62,24 @@ def with_gold(target: Corpus, gold: Corpus, misc: Sequence[str]) -> tuple[Corpus
     for layer in ("head", "deprel"):
         copied[layer] &= ~differs
     redrawn = in_sentences_with(copied["head"] | copied["deprel"])
+    # Votes that a person left beside a corrected value were for another.
+    gold = gold.with_attributes({origin_mark(layer): Column.unknown(gold.word_count) for layer in layers})
     for layer in layers:
-        dropped = redrawn & ~sure[layer] if layer in ("head", "deprel") else copied[layer]
-        kept = given(target, layer) & ~dropped
-        target = erase(target, layer, dropped) if dropped.any() else target
-        if layer == "head":
-            target = replace(target, head=np.where(copied[layer], gold.head[origin], target.head))
-        elif copied[layer].any():
-            for name in (layer, *[ARGUMENT_LABELS] * (layer == ARGUMENTS)):
-                values = labels_of(gold, name).take(origin)
-                target = with_labels(target, name, values.where(copied[layer], labels_of(target, name)))
-            target = keep_only(target, layer, kept | copied[layer])
+        if layer in ("head", "deprel") and (dropped := redrawn & ~sure[layer]).any():
+            target = erase(target, layer, dropped)
+        if copied[layer].any():
+            target = with_copies(target, layer, copied[layer], gold, origin)
     return target, gold.take_sentences(np.flatnonzero(matching_sentences(gold, target) < 0))
+
+
+def with_copies(corpus: Corpus, layer: str, words: Bools, other: Corpus, origin: Ints) -> Corpus:
+    """Give each of these words the value and marks, in one layer, of the word `origin` of `other`."""
+    before = given(corpus, layer)
+    if layer == "head":
+        corpus = replace(corpus, head=np.where(words, other.head[origin], corpus.head))
+    for item in (*[layer] * (layer != "head"), *companions(layer)):
+        corpus = with_labels(corpus, item, labels_of(other, item).take(origin).where(words, labels_of(corpus, item)))
+    return keep_only(corpus, layer, before | words)
 
 
 def matching_sentences(corpus: Corpus, other: Corpus, order: Ints | None = None) -> Ints:

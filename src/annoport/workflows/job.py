@@ -32,7 +32,7 @@ _SUREST_LINK = 0.999
 
 
 class Lesson(NamedTuple):
-    corpus: Corpus  # The target, followed by the gold sentences that are not in it.
+    corpus: Corpus  # The target's `training`, or that with more labels.
     vocabulary: Vocabulary
     projector: Projector
 
@@ -68,11 +68,11 @@ class Job:
             split_target=lambda content: reader.words(content, assignment.target.tokenizer),
         )
 
-        names, columns = source_names([text.source for text in texts]), assignment.columns
-        texts = [parallel.without_spare_source() for parallel in texts]
+        wholes, columns = [parallel.source for parallel in texts], assignment.columns
+        names, texts = source_names(wholes), [parallel.without_spare_source() for parallel in texts]
         texts = [
-            replace(parallel, source=annotated_source(parallel.source, name, columns, runtime, stages))
-            for name, parallel in zip(names, texts, strict=True)
+            replace(parallel, source=annotated_source(parallel.source, whole, name, columns, runtime, stages))
+            for name, whole, parallel in zip(names, wholes, texts, strict=True)
         ]
         tags = set(assignment.allowed_labels).intersection(UPOS_TAGS) if texts and "upos" in columns else set()
         if tags and not any(tags.intersection(one.source.upos.values()) for one in texts):
@@ -102,8 +102,7 @@ class Job:
         return job.learn_from(job.lesson(runtime, induced_tags), runtime, keep_drafts=target.is_draft)
 
     def lesson(self, runtime: Runtime, induced_tags: int | None = None) -> Lesson:
-        asked = self.assignment
-        training = Corpus.concatenate([asked.target.corpus, *asked.target.gold])
+        asked, training = self.assignment, self.assignment.target.training
         learn_words = partial(Vocabulary.train, training, asked.target.raw, runtime, induced_tags)
         vocabulary = self.stages.run("word classes", learn_words, Vocabulary.state, Vocabulary.from_state)
         sources = [replace(source, text=replace(source.text, target=training)) for source in self.sources]

@@ -4,20 +4,24 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import numpy as np
 
+from ..annotation.encoded import EncoderUse
+from ..annotation.vocabulary import check_tagset_size
 from ..corpus import Corpus, Text
-from ..formats.tables import write_table
+from ..formats.tables import table_lines, write_table
 from ..runtime import AnnoportError, Cluster, InputError, PathLike, Progress, Runtime, refuse_to_overwrite
 from ..runtime.files import STANDARD_INPUT, folder_path
-from ..workspace.folder import MODEL, Folder
+from ..workspace.folder import CORPUS, MODEL, REPORT, Folder, checksum
 from ..workspace.stages import STAGES, Stages, fingerprint
+from ..workspace.store import Store
 from .finishing import sentence_confidence
 from .folder_names import SUMMARY, checked_names, folder_names
 from .inputs import ColumnNames, Reader, TextLike, listed
 from .job import Sources
+from .pair import running_text
 from .settings import Settings
 from .sources import annotated_source, choose_columns, source_names, split_source
 from .transfer import transfer
@@ -66,28 +70,30 @@ def transfer_many(
     given = list(targets.values() if isinstance(targets, Mapping) else listed(targets))
     if not given or not sources:
         raise AnnoportError("give one target or more, and a translation with --from")
-    refuse_to_overwrite(folder / SUMMARY, [*given, *sources])
+    check_tagset_size(induced_tags)
+    use, layers = EncoderUse.open(encoder, fine_tune, induced_tags), layers and listed(layers)
+    _check_summary_writable(folder / SUMMARY, [*given, *sources])
     texts, contents = _read(given, sources, reader)
     names = checked_names(list(targets)) if isinstance(targets, Mapping) else folder_names(texts)
     source_files = [Path(source).absolute() for source in sources if _is_file(source)]
     languages = [_Language(name, _portable(text)) for name, text in zip(names, texts, strict=True)]
-    # A pattern such as bibles/*.tsv takes in the source too.
-    for language in [language for language in languages if language.is_among(source_files)]:
-        runtime.progress.note(f"{language.name} is a source, so it is left out of the targets.")
-        languages.remove(language)
+    languages = _targets_among(languages, source_files, runtime.progress)
+    if unaligned:  # Once a source has words, its wrapped lines cannot be joined.
+        contents = [running_text(content, reader) for content in contents]
 
     options: dict[str, Any] = {"induced_tags": induced_tags, "layers": layers, "settings": settings, "seed": seed}
     options |= {"encoder": encoder, "fine_tune": fine_tune, "overwrite": overwrite, "tokenized": tokenized}
     options |= {"unaligned": unaligned, "keep_pairs": keep_pairs}
-    stages, wanted = Stages.within(folder, runtime.progress), choose_columns(contents, layers and listed(layers))
+    stages, wanted = Stages.within(folder, runtime.progress), choose_columns(contents, layers)
     (settings or Settings()).check_apply_to(wanted, usual_numbers=False)
+    corpora = [split_source(content, reader) for content in contents]
     with runtime:
         annotated = [
-            annotated_source(split_source(content, reader), name, wanted, runtime, stages)
-            for name, content in zip(source_names(contents), contents, strict=True)
+            annotated_source(corpus, corpus, name, wanted, runtime, stages)
+            for name, corpus in zip(source_names(corpora), corpora, strict=True)
         ]
         reader = replace(reader, columns=None, progress=None)
-        plan = _Plan(folder, annotated, source_files, reader, options, fingerprint(annotated, options))
+        plan = _Plan(folder, annotated, source_files, reader, options, fingerprint(annotated, options, use))
         outcomes = _run(plan, languages, runtime)
     write_table(folder / SUMMARY, [Outcome._fields, *outcomes])
     if not any(outcome.error for outcome in outcomes):
@@ -99,9 +105,6 @@ def transfer_many(
 class _Language:
     name: str
     text: TextLike
-
-    def is_among(self, files: Sequence[Path]) -> bool:
-        return isinstance(self.text, Path) and self.text.resolve() in [file.resolve() for file in files]
 
 
 class _Plan(NamedTuple):
@@ -136,6 +139,25 @@ class _Relay(Progress):
         (self._to.note if self._caller else self.kept.append)(f"{self._name}: {message}")
 
 
+def _check_summary_writable(file: Path, inputs: Sequence[object]) -> None:
+    refuse_to_overwrite(file, inputs)
+    if file.is_file() and not file.read_bytes().startswith("".join(table_lines([Outcome._fields])).encode()):
+        raise InputError(file, "is not a summary that `transfer` wrote; move it, or choose another folder")
+
+
+def _targets_among(given: Sequence[_Language], sources: Sequence[Path], progress: Progress) -> list[_Language]:
+    """A pattern such as bibles/*.txt takes in the source too, and an eBible's list of references."""
+    taken, targets = set(map(os.path.realpath, sources)), []
+    for language in given:
+        if isinstance(language.text, Path) and os.path.realpath(language.text) in taken:
+            progress.note(f"{language.name} is a source, so it is left out of the targets.")
+        elif not (isinstance(language.text, Path) and language.text.name.lower() == "vref.txt"):
+            targets.append(language)
+    if not targets:
+        raise AnnoportError("every target is also a source; name the texts to annotate before --from")
+    return targets
+
+
 def _run(plan: _Plan, languages: Sequence[_Language], runtime: Runtime) -> list[Outcome]:
     (plan.folder / STAGES).mkdir(parents=True, exist_ok=True)
     if runtime.cluster is None:  # One at a time, since each may take a gigabyte.
@@ -160,16 +182,21 @@ def _transfer_one(plan: _Plan, language: _Language) -> tuple[Outcome, list[str]]
     relay, folder = _Relay(language.name, plan.caller), plan.folder / language.name
     Folder(folder).check_writable([language.text, *plan.source_files], len(plan.sources))
     text = replace(plan.reader, progress=relay).read(language.text, language.name)
-    stages = Stages.within(plan.folder, relay).given(plan.key, text)
+    stages = Stages.within(plan.folder, relay).given(plan.key, text, Store(folder).read().versions)
     stage = f"all of {language.name}"
-    outcome = stages.recall(stage, Outcome._make) if (folder / MODEL).exists() else None
+    outcome = stages.given(_results_in(folder)).recall(stage, Outcome._make)
     if outcome is None:
         corpus = transfer(text, plan.sources, folder, progress=relay, **{"threads": 1, **plan.options}).corpus
         confidence = sentence_confidence(corpus)
         drafted = confidence[~np.isnan(confidence)]
         outcome = Outcome(language.name, corpus.word_count, round(float(drafted.mean()), 3) if len(drafted) else None)
-        stages.keep(stage, lambda: outcome)
+        stages.given(_results_in(folder)).keep(stage, lambda: outcome)
     return outcome, relay.kept
+
+
+def _results_in(folder: Path) -> list[str]:
+    """A language is done only while its results are there, and not another run's."""
+    return [checksum(folder / name) for name in (CORPUS, MODEL, REPORT) if (folder / name).exists()]
 
 
 def _read(
@@ -184,10 +211,10 @@ def _read(
     return [first, *rest[: len(targets) - 1]], rest[len(targets) - 1 :]
 
 
-def _is_file(text: object) -> bool:
+def _is_file(text: object) -> TypeGuard[PathLike]:
     return isinstance(text, str | os.PathLike) and text != STANDARD_INPUT
 
 
-def _portable(text: Any) -> TextLike:
+def _portable(text: TextLike) -> TextLike:
     """A worker may have started in another folder."""
     return Path(text).absolute() if _is_file(text) else text

@@ -60,17 +60,23 @@ def split_source(source: Text | Corpus, reader: Reader) -> Corpus:
     return reader.words(source, english_model().tokenizer if isinstance(source, Text) and is_english(source) else None)
 
 
-def annotated_source(source: Corpus, name: str, columns: Sequence[str], runtime: Runtime, stages: Stages) -> Corpus:
-    """An English source gets what it lacks of the columns, and a tree, which improves its links."""
+def annotated_source(
+    source: Corpus, whole: Corpus, name: str, columns: Sequence[str], runtime: Runtime, stages: Stages
+) -> Corpus:
+    """An English source gets what it lacks of the columns, and a tree, which improves its links.
+
+    Its language is that of the `whole` text that it may be cut from. `choose_columns` has found a bare one English.
+    """
 
     def restore(state: State) -> Corpus:
         return replace(corpus_from_state(state, source.name), texts=source.texts)
 
     coverage = {column: given(source, column).mean() for column in COLUMNS if column in ("upos", "head", *columns)}
+    is_bare = not _columns_of(whole, [*COLUMNS, ARGUMENTS, *columns])
     if foreign := foreign_labels(source):
         listing = ", ".join(foreign[:8])
         runtime.progress.note(f"{source.name} has labels that are not UD's ({listing}); expect worse results")
-    elif min(coverage.values()) < _COMPLETE and is_english(source):
+    elif min(coverage.values()) < _COMPLETE and (is_bare or is_english(whole)):
         annotate = partial(annotated, english_model(), source, runtime)
         if source.word_count > PART_WORDS:  # A large job needs the memory more than a later one needs the time.
             english_model.cache_clear()
@@ -80,14 +86,14 @@ def annotated_source(source: Corpus, name: str, columns: Sequence[str], runtime:
     return source
 
 
-def columns_of(source: Text | Corpus, among: Sequence[str] = COLUMNS) -> list[str]:
+def _columns_of(source: Text | Corpus, among: Sequence[str]) -> list[str]:
     return [column for column in among if given(source, column).any()] if isinstance(source, Corpus) else []
 
 
 def choose_columns(sources: Sequence[Text | Corpus], layers: Sequence[str] | None) -> list[str]:
     """The columns and MISC items to project. Refuses what no source has, and bare sources that are not English."""
     named = [ARGUMENTS, *(layer for layer in layers or () if layer not in LAYERS)]
-    own = [columns_of(source, [*COLUMNS, *named]) for source in sources]
+    own = [_columns_of(source, [*COLUMNS, *named]) for source in sources]
     for source, columns in zip(sources, own, strict=True):
         if not columns and not is_english(source):
             advice = "run `annoport annotate` on it with its language's model first, or check which text follows --from"

@@ -1,5 +1,6 @@
 """Working through a text a part at a time, so that memory does not grow with it."""
 
+import inspect
 import os
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -9,13 +10,15 @@ from .. import formats
 from ..formats.choice import TABLES
 from ..formats.columns import Selection
 from ..formats.parts import Part, Parts
-from ..runtime import Cluster, PathLike, Problems, Progress, Runtime, write_text
+from ..runtime import AnnoportError, Cluster, PathLike, Problems, Progress, Runtime, write_text
 from ..runtime.files import display_name
 from ..runtime.lines import stream_lines
 from .inputs import ColumnNames, Reader, TextLike
 
 Output: TypeAlias = PathLike | Callable[[Iterable[str]], object]
 """A file, which appears whole or not at all, or a function such as `sys.stdout.writelines` to take text as it comes."""
+
+_OUTPUTS = "the output must be a file's name, or a function that takes many strings, such as a file's `writelines`"
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -35,14 +38,18 @@ class StreamOptions(TypedDict, total=False):
 
 
 def file_of(output: Output | None) -> PathLike | None:
+    if not (output is None or callable(output) or isinstance(output, str | os.PathLike)):
+        raise AnnoportError(_OUTPUTS)
     return None if callable(output) else output
 
 
 def deliver(output: Output, chunks: Iterable[str]) -> None:
-    if callable(output):
-        output(chunks)
-    else:
-        write_text(output, chunks)
+    """Work is done only as the chunks are taken, so a function that takes none would silently get nothing."""
+    if not callable(output):
+        return write_text(output, chunks)
+    output(offered := (chunk for chunk in chunks))
+    if inspect.getgeneratorstate(offered) == inspect.GEN_CREATED:
+        raise AnnoportError(_OUTPUTS)
 
 
 def read_into(parts: Parts, text: TextLike, reader: Reader, runtime: Runtime, *, counted: bool) -> None:

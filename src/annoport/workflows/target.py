@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,6 +23,11 @@ class Target:
     raw: Sequence[Corpus]
     tokenizer: Tokenizer | None  # What split the corpus; None if its words were given.
     is_draft: bool  # Whether it has values that are marked with a confidence.
+
+    @cached_property
+    def training(self) -> Corpus:
+        """The corpus, followed by the gold sentences that are not in it."""
+        return Corpus.concatenate([self.corpus, *self.gold])
 
     @classmethod
     def prepare(

@@ -82,7 +82,7 @@ NOT_KEPT = Stages()
 
 
 def fingerprint(*values: object) -> str:
-    """A digest of the content of plain values, arrays and dataclasses."""
+    """A digest of plain values, arrays and dataclasses. That of plain values is stored, and must never change."""
     digests: dict[int, tuple[object, str]] = {}  # Holding each object keeps its id from being reused.
 
     def plain(value: Any) -> Any:
