@@ -1,7 +1,7 @@
 """The layer that is bootstrapped: which words have it, how values are added, and how it is scored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from ...corpus.layers import (
     given,
     keep_only,
     labels_of,
-    with_labels,
     without_drafts,
 )
 from ...corpus.spans import OUTSIDE
@@ -25,6 +24,7 @@ from ...metrics import score_arguments, score_entities, score_features, score_tr
 from ...metrics.matching import same_values
 from ...metrics.scores import OVERALL
 from ...runtime.arrays import Bools, Ints
+from ..gold import with_copies
 from ..sources import LAYERS
 
 
@@ -52,22 +52,15 @@ class Layer:
         corpus = corpus.with_attributes(dict(zip((ARGUMENTS, ARGUMENT_LABELS), values, strict=True)))
         return keep_only(corpus, ARGUMENTS, known), known
 
-    def items(self, columns: Sequence[str] | None = None) -> list[str]:
-        """What holds the labels and marks of the layer, or of some of its columns. Heads are not among them."""
-        columns = columns or self.columns
-        return [item for column in columns for item in (column, *companions(column)) if item != "head"]
+    def items(self) -> list[str]:
+        """What holds the labels and marks of the layer. Heads are not among them."""
+        return [item for column in self.columns for item in (column, *companions(column)) if item != "head"]
 
     def adopt(self, corpus: Corpus, other: Corpus, origin: Ints) -> Corpus:
         """Give each word the values and marks of the word `origin` of `other`, unless that is -1. Certain ones stay."""
         for column in self.columns:
-            before = given(corpus, column)
             taken = (origin >= 0) & given(other, column)[origin] & ~certain(corpus, column)
-            for item in self.items([column]):
-                values = labels_of(other, item).take(origin)
-                corpus = with_labels(corpus, item, values.where(taken, labels_of(corpus, item)))
-            if column == "head":
-                corpus = replace(corpus, head=np.where(taken, other.head[origin], corpus.head))
-            corpus = keep_only(corpus, column, before | taken)
+            corpus = with_copies(corpus, column, taken, other, origin)
         return corpus
 
     def positive(self, corpus: Corpus) -> Bools:
