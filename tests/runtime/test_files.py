@@ -95,3 +95,10 @@ def test_an_unusable_output_is_refused_early(tmp_path):
     for output, message in [(path, "also an input"), (tmp_path, "is a folder"), (path / "b", "not a writable folder")]:
         with pytest.raises(InputError, match=message):
             refuse_to_overwrite(output, [f"{tmp_path}/./a.txt"])
+
+
+def test_a_file_behind_a_descriptor_is_added_to(tmp_path):
+    (log := tmp_path / "log").write_text("earlier\n")
+    with log.open("a") as opened:
+        write_text(f"/dev/fd/{opened.fileno()}", ["new\n"])
+    assert log.read_text() == "earlier\nnew\n"

@@ -3,6 +3,7 @@
 import gzip
 import lzma
 import os
+import re
 import shutil
 import stat
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 
 STANDARD_INPUT = "-"
 COMPRESSED_SUFFIXES = (".gz", ".xz")
+_DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 
 
 class _Group(NamedTuple):
@@ -37,7 +39,7 @@ def atomic_path(path: PathLike, *, durable: bool = True) -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` only if the block ends well."""
     with writing_to(path), ExitStack() as own:
         final = Path(path)
-        if final.exists() and not final.is_file():  # A device or pipe must be written to, not replaced.
+        if _is_stream(final):
             yield final
             return
         final, group = _resolved(final), _group.get() if durable else None
@@ -87,7 +89,7 @@ def writing_to(path: PathLike) -> Iterator[None]:
 
 def write_text(path: PathLike, chunks: Iterable[str]) -> None:
     """Write UTF-8, compressed if the name ends in .gz or .xz."""
-    with atomic_path(path) as temporary, temporary.open("wb") as raw, _compressing(raw, Path(path)) as stream:
+    with atomic_path(path) as temporary, temporary.open("ab") as raw, _compressing(raw, Path(path)) as stream:
         for chunk in chunks:
             stream.write(chunk.encode())
 
@@ -115,7 +117,7 @@ def refuse_to_overwrite(outputs: PathLike | Iterable[PathLike | None] | None, in
                 raise InputError(output, "is a folder; name a file to write")
             if target.is_file():
                 _refuse_if_input(output, paths)
-            elif target.exists():
+            if _is_stream(target):
                 continue
             if (target := _resolved(target)) in taken:
                 raise InputError(output, "is named for two results; give each its own file")
@@ -132,7 +134,7 @@ def _refuse_if_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
 
     def same(file: PathLike) -> bool:
         with suppress(OSError, ValueError):
-            return os.path.samestat(identity, os.fstat(0) if file == STANDARD_INPUT else Path(file).stat())
+            return os.path.samestat(identity, os.fstat(0) if str(file) == STANDARD_INPUT else Path(file).stat())
         return False
 
     for source in inputs:
@@ -140,6 +142,11 @@ def _refuse_if_input(output: PathLike, inputs: Iterable[PathLike]) -> None:
             raise InputError(output, "is also an input; choose another name for the output")
         if os.path.isdir(source) and any(map(same, Path(source).iterdir())):  # noqa: PTH112 (a Path refuses long names)
             raise InputError(output, f"is a file of the input folder {source}; write to another place")
+
+
+def _is_stream(path: Path) -> bool:
+    """Such a thing is added to, not replaced, even where the shell has put a file behind it with `>>`."""
+    return bool(_DESCRIPTOR.fullmatch(path.as_posix())) or (path.exists() and not path.is_file())
 
 
 def _resolved(path: Path) -> Path:

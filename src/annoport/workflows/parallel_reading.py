@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -67,9 +67,12 @@ class ParallelReader(NamedTuple):
         return blocks
 
     def _lines(self, path: str, problems: Problems) -> Iterator[str]:
-        lines = stream_lines(path, self.reader.encoding)
-        plain.parse_lines(head := list(islice(lines, _HEAD_LINES)), display_name(path), problems)
-        return chain(head, lines)
+        lines, name, first = stream_lines(path, self.reader.encoding), display_name(path), 1
+        plain.parse_lines(run := list(islice(lines, _HEAD_LINES)), name, problems)
+        while run:
+            plain.refuse_ranges(run, name, first)
+            yield from run
+            first, run = first + len(run), list(islice(lines, _HEAD_LINES))
 
     def _read_whole(self, source: TextLike, target: TextLike | None) -> tuple[Text | Corpus, Text | Corpus]:
         texts = [
