@@ -25,7 +25,7 @@ from annoport.runtime import Runtime
 from annoport.translation.names import NameAdviser
 from annoport.translation.preparation import Material, prepare
 from annoport.translation.senses import SenseAdviser
-from annoport.translation.training import Settings, finish, train_decoder
+from annoport.translation.training import Settings, train_decoder, tuned_translator
 from annoport.workflows.inputs import Reader
 
 SETS = ["tatoeba-zh-en", "tatoeba-ar-en", "europarl-it-en", "tanaka-ja-en", "multi30k-de-en"]
@@ -64,7 +64,7 @@ def compare_advisers(name: str, splits: dict, runtime: Runtime) -> None:
     decoder, baseline = train_decoder(prepared, settings, runtime), None
     for chosen in (), ("senses",), ("names",), ("senses", "names"):
         advised = replace(decoder, advisers={adviser: decoder.advisers[adviser] for adviser in chosen})
-        translator, start = finish(prepared, advised, settings, runtime), time.process_time()
+        translator, start = tuned_translator(prepared, advised, settings, runtime), time.process_time()
         lines = list(map(str, annoport.mt.translate(translator, sources, tokenized=reader.tokenized, threads=1)))
         speed = len(lines) / (time.process_time() - start)
         print(f"| {name} | {' and '.join(chosen) or 'neither'} | {scored(references, lines, baseline)} | {speed:.0f} |")

@@ -73,17 +73,8 @@ def run_moses(moses: Path, splits: dict, tokenized: bool, folder: Path, rounds: 
         folder, moses / "bin/lmplz", "-o", 5, "-S", "200M", "-T", folder, "--text", "train.e", "--arpa", "lm"
     )
     training += cpu(
-        *(
-            folder,
-            "perl",
-            moses / "scripts/training/train-model.perl",
-            "-root-dir",
-            folder,
-            "-first-step",
-            4,
-            "-cores",
-            1,
-        ),
+        *(folder, "perl", moses / "scripts/training/train-model.perl"),
+        *("-root-dir", folder, "-first-step", 4, "-cores", 1),
         *("-corpus", "train", "-f", "f", "-e", "e", "-alignment-file", "aligned", "-alignment", "grow-diag-final-and"),
         *("-reordering", "msd-bidirectional-fe", "-lm", f"0:5:{folder}/lm:8"),
     )

@@ -12,7 +12,7 @@ from annoport.translation.names.chunking import chunked
 from annoport.translation.names.gazetteer import Gazetteer
 from annoport.translation.names.numbers import Numbers, han_value
 from annoport.translation.names.recognition import restore_recognizer, train_recognizer
-from annoport.translation.names.rules import Found, translate_names
+from annoport.translation.names.rules import Mention, translate_names
 from annoport.translation.names.spelling import LATIN, Speller
 from annoport.translation.names.transliterator import Transliterator
 
@@ -54,6 +54,8 @@ def test_chinese_numerals(text, value):
         ("..", "٣٫١٤", ["3.14"]),
         ("..", "三 百 万", ["3,000,000", "3 million"]),
         ("..", "三 四", []),
+        ("..", "7" * 29 + " 万", [f"{int('7' * 29) * 10**4:,}"]),
+        ("..", "7" * 26 + " 亿 万", [f"{int('7' * 26) * 10**8 + 10**4:,}"]),
         ("..", "2006 年 11 月 27 日", ["November 27, 2006"]),
         (".,", "2006 年 十一 月 27 日", ["2006-11-27"]),
         ("..", "13 月 5 日", []),
@@ -95,13 +97,13 @@ def test_names_are_translated_by_type():
     speller = Speller([LATIN], True, [Transliterator.built_in()])
 
     def offers(kind, name):
-        return {offer[:3] for offer in translate_names([Found(0, kind, list(name), name)], speller, {})}
+        return {offer[:3] for offer in translate_names([Mention(0, kind, list(name), name)], speller, {})}
 
     assert (0, 3, "Wang Xiaoming") in offers("PER", "王小明")
     assert (0, 6, "Maria Martin") in offers("PER", "玛丽亚·马丁")
     assert (0, 2, "Tongzhou") in offers("LOC", "通州区") - offers("PER", "通州区")
     assert (
-        max(translate_names([Found(0, "PER", list("李建国"), "李建国")], speller, {}), key=lambda o: o[3])[2]
+        max(translate_names([Mention(0, "PER", list("李建国"), "李建国")], speller, {}), key=lambda o: o[3])[2]
         == "Li Jianguo"
     )
     assert Speller.restore(speller.state()).phonetic == speller.phonetic and "phonetic" not in speller.state()

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from annoport import mt
-from annoport.translation.senses.hashing import places_in, run_hashes
+from annoport.runtime.arrays import places_in
+from annoport.translation.senses.hashing import run_hashes
 
 CUES = {"water": "shore", "geld": "bank"}
 FILLERS = [f"w{letter}" for letter in "abcdefghij"]
@@ -48,3 +49,4 @@ def test_equal_runs_hash_alike_and_are_found():
     hashes = run_hashes(np.array([3, 4, 3, 4, 3]), np.array([0, 2, 1, 0]), np.array([2, 2, 2, 3]))
     assert hashes[0] == hashes[1] and len(set(hashes.tolist())) == 3
     assert places_in(hashes[:1], hashes).tolist() == [0, 0, -1, -1]
+    assert places_in(hashes[:0], hashes).tolist() == [-1] * 4

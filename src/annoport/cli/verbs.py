@@ -13,7 +13,7 @@ from .options import Encoding, Json, Lenient, Output, Quiet, Seed, comma_list
 from .output import file_or_none, print_chunks
 
 if TYPE_CHECKING:
-    from ..lexical.verbs.validation import Task
+    from ..lexical.verbs.validation import Evaluation
     from ..workflows.verbs import Verdict
 
 verbs = Typer(
@@ -166,7 +166,7 @@ def evaluate(
     from .progress import shown_progress
 
     with shown_progress(quiet, compiles=False) as progress:
-        tasks = annoport.verbs.evaluate(
+        evaluations = annoport.verbs.evaluate(
             table,
             labels,
             learner=learner.value,
@@ -180,10 +180,10 @@ def evaluate(
             seed=seed,
             progress=progress,
         )
-    print_chunks(_json(tasks) if as_json else ["\n".join(map(_report, tasks))])
+    print_chunks(_json(evaluations) if as_json else ["\n".join(map(_report, evaluations))])
 
 
-def _json(records: Iterable["Verdict | Task"]) -> list[str]:
+def _json(records: Iterable["Verdict | Evaluation"]) -> list[str]:
     return [json.dumps(list(map(asdict, records)), indent=2, ensure_ascii=False), "\n"]
 
 
@@ -196,14 +196,15 @@ def _account(verdict: "Verdict") -> str:
     return "\n  ".join(map(printable, [*lines, *verdict.reasons])) + "\n"
 
 
-def _report(task: "Task") -> str:
+def _report(evaluation: "Evaluation") -> str:
     from ..drawing.lettering import printable
 
-    title = f"{printable(', '.join(task.classes))}: {task.verbs} verbs, baseline {percent(task.baseline)}\n"
+    classes = printable(", ".join(evaluation.classes))
+    title = f"{classes}: {evaluation.verbs} verbs, baseline {percent(evaluation.baseline)}\n"
     accuracies = [["Features", "Accuracy", "SE over repeats", "SE over verbs"]]
-    for own in task.accuracies:
+    for own in evaluation.accuracies:
         accuracies.append([own.features, *map(percent, (own.accuracy, own.standard_error, own.verb_error))])
-    differences = [[f"Tukey-Kramer (ANOVA p {task.anova_p_value or 0:.4f})", "Difference", "p"]]
-    for pair in task.differences:
+    differences = [[f"Tukey-Kramer (ANOVA p {evaluation.anova_p_value or 0:.4f})", "Difference", "p"]]
+    for pair in evaluation.differences:
         differences.append([f"{pair.first} less {pair.second}", percent(pair.difference), f"{pair.p_value:.4f}"])
     return title + tables(accuracies, differences)

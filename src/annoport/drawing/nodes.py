@@ -27,6 +27,11 @@ class Node(NamedTuple):
     head_confidence: float | None = None
     relation_confidence: float | None = None
 
+    @property
+    def arc_confidence(self) -> float | None:
+        """The lower of the head's and the relation's."""
+        return min((own for own in (self.head_confidence, self.relation_confidence) if own is not None), default=None)
+
 
 def nodes_of(sentences: Sequence[Sentence]) -> list[Node]:
     """The words of the sentences, in one row."""

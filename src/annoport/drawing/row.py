@@ -57,10 +57,9 @@ class Row:
         # Labels come after all lines, so that no line runs through one.
         for arc in self._arcs:
             if label := self._label(arc):
-                node = self.nodes[arc.word]
-                doubts = [value for value in (node.head_confidence, node.relation_confidence) if value is not None]
-                with canvas.tooltip(self._describe(arc), **self._data(arc.word, "deprel"), sure=not doubts):
-                    colour = canvas.pen(min(doubts, default=None)).colour
+                confidence = self.nodes[arc.word].arc_confidence
+                with canvas.tooltip(self._describe(arc), **self._data(arc.word, "deprel"), sure=confidence is None):
+                    colour = canvas.pen(confidence).colour
                     canvas.label(sum(self._ends(arc)) / 2, base + outward * _rise(arc), label, colour)
         for word, (node, x) in enumerate(zip(self.nodes, self.centres, strict=True)):
             self._draw_word(canvas, word, base - outward * (self._tag_line + _WORD_LINE / 2), INK)

@@ -33,14 +33,13 @@ def tree_text(sentence: Sentence) -> str:
     table = []
     for word, branch in _branches(nodes):
         node = nodes[word]
-        doubts = [value for value in (node.head_confidence, node.relation_confidence) if value is not None]
         table.append(
             [
                 branch + shortened(node.form),
                 shortened(node.tag or UNKNOWN),
                 "" if node.tag_confidence is None else f"{node.tag_confidence:.2f}",
                 shortened(node.relation or UNKNOWN),
-                f"{min(doubts):.2f}" if doubts else "",
+                "" if node.arc_confidence is None else f"{node.arc_confidence:.2f}",
             ]
         )
     widths = [max(map(terminal_width, column)) for column in zip(*table, strict=True)]

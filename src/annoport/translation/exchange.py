@@ -14,7 +14,7 @@ from ..runtime.errors import excerpt
 from .language_model import LanguageModel
 from .options import USUAL_ORIENTATIONS
 from .table import PROBABILITIES, RARITY, PhraseTable, best_entries
-from .text import UNSEEN, Vocabulary
+from .text import RESERVED, UNSEEN, Vocabulary
 from .trie import children, key_of, number_phrases, spelled_out
 
 _LN_10 = math.log(10)
@@ -33,7 +33,7 @@ def to_ngrams(model: LanguageModel, vocabulary: Vocabulary) -> Ngrams:
 
 def from_ngrams(given: Ngrams, vocabulary: Vocabulary) -> LanguageModel:
     """`vocabulary` must hold the file's words. Its others are scored as unknown words."""
-    ids = np.array([0, 1, 2, *(vocabulary.index[word] for word in given.vocabulary[3:])], np.int32)
+    ids = np.array([vocabulary.index[word] for word in (*RESERVED, *given.vocabulary[len(RESERVED) :])], np.int32)
     words = ids[given.orders[0].words[:, 0]]
     unknown = np.append(given.orders[0].probabilities[words == UNSEEN], _UNKNOWN_WORD)[0]
     probabilities, backoffs = np.full(len(vocabulary) + 1, unknown), np.zeros(len(vocabulary) + 1)

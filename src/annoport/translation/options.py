@@ -123,7 +123,8 @@ def _offered(
                     _Offered(unit, stop - start, _COPY if force == LITERAL else origin, probability, words, force)
                 )
                 needy[unit] &= stop - start > 1
-    offered += [_Offered(unit, 1, _COPY, 1, [number(_copied(source, unit))]) for unit in np.flatnonzero(needy).tolist()]
+    for unit in np.flatnonzero(needy).tolist():
+        offered.append(_Offered(unit, 1, _COPY, 1, [number(source.written(unit, unit + 1) or JOIN)]))
     return offered, list(new_words)
 
 
@@ -143,16 +144,6 @@ def _overruled(source: Source, part: _Part, offered: list[_Offered]) -> Bools:
         before[stops] > before[starts] for before in (offsets_of(forces >= FIRM), offsets_of(forces == LITERAL))
     )
     return standing < firm.astype(int) + literal
-
-
-def _copied(source: Source, unit: int) -> str:
-    """The word as it was written, or just the unit if that is a piece of it."""
-    word = source.word_of[unit]
-    if np.count_nonzero(source.word_of[max(unit - 1, 0) : unit + 2] == word) == 1:
-        return source.words[word]
-    piece, written = source.units[unit].strip(JOIN) or JOIN, source.words[word]
-    place = written.lower().find(piece) if len(written.lower()) == len(written) else -1
-    return written[place : place + len(piece)] if place >= 0 else piece
 
 
 def _offered_part(offered: list[_Offered]) -> _Part:

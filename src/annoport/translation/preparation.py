@@ -140,8 +140,6 @@ def _chosen_for_tuning(source: Sentences, runtime: Runtime) -> Bools:
         np.add.reduceat(mixed[source.ids], source.offsets[:-1]), return_index=True, return_counts=True
     )
     usable = np.sort(first[(copies == 1) & (source.lengths[first] <= MAX_UNITS)])
-    chosen = np.zeros(len(source), bool)
-    chosen[
-        runtime.random("tuning sentences").permutation(usable)[: min(_HELD_OUT, int(_HELD_OUT_SHARE * len(source)))]
-    ] = True
+    chosen, wanted = np.zeros(len(source), bool), min(_HELD_OUT, int(_HELD_OUT_SHARE * len(source)))
+    chosen[runtime.random("tuning sentences").permutation(usable)[:wanted]] = True
     return chosen

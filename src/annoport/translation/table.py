@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 
 from ..formats.model_file import State, require, require_array, require_offsets
-from ..runtime.arrays import Bools, Floats, Ints, offsets_of, take_groups
+from ..runtime.arrays import Bools, Floats, Ints, offsets_of, ranks_in_groups, take_groups
 from .extraction import ORIENTATIONS
 from .text import Sentences
 from .trie import children, parents_and_words, room_after
@@ -22,7 +22,7 @@ def best_entries(nodes: Ints, scores: Floats) -> Ints:
     """The entries to keep, by source node and then the best first."""
     cost = np.clip(-(scores * _MERIT).sum(axis=1) * 2**16, 0, 2**31).astype(np.int64)
     order = np.argsort(nodes.astype(np.int64) << 32 | cost, kind="stable")
-    return order[np.arange(len(order)) - offsets_of(np.bincount(nodes))[nodes[order]] < MOST_TRANSLATIONS]
+    return order[ranks_in_groups(nodes[order]) < MOST_TRANSLATIONS]
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,6 +10,7 @@ from ..alignment.linksets import take_pairs
 from ..corpus import Column, Links
 from ..formats.model_file import require
 from ..runtime.arrays import Bools, Ints, offsets_of, take_groups
+from .clitics import JOIN
 
 UNSEEN, START, END = range(3)
 # The spaces keep these apart from any word of a text.
@@ -97,6 +98,21 @@ class Source(Sentences):
     def keep(self, units: Bools) -> "Source":
         return self._of_units(np.flatnonzero(units), offsets_of(units)[self.offsets])
 
+    def spelled(self, start: int, stop: int) -> str:
+        """These units joined, without the marks of affixes."""
+        return "".join(self.units[unit].strip(JOIN) for unit in range(start, stop))
+
+    def written(self, start: int, stop: int) -> str:
+        """The words of these units as the text has them, or the part of a word that they are."""
+        word_of = self.word_of
+        first, last = word_of[start], word_of[stop - 1]
+        if (start and word_of[start - 1] == first) or (stop < len(word_of) and word_of[stop] == last):
+            part, whole = self.spelled(start, stop), self.words[first]
+            place = whole.lower().find(part) if len(whole.lower()) == len(whole) else -1
+            return whole[place : place + len(part)] if place >= 0 else part
+        words = range(first, last + 1)
+        return "".join(self.words[word] + " " * bool(word < last and self.spaced[word]) for word in words)
+
     def _of_units(self, items: Ints, offsets: Ints) -> "Source":
         return replace(
             self, ids=self.ids[items], offsets=offsets, units=self.units.take(items), word_of=self.word_of[items]
@@ -125,3 +141,11 @@ class AlignedText:
         """For each link, its index in `source.ids` and in `target.ids`."""
         pair = self.links.pair_of_link()
         return self.source.offsets[pair] + self.links.source, self.target.offsets[pair] + self.links.target
+
+
+def linked_runs(own: Ints, other: Ints, size: int) -> tuple[Ints, Ints]:
+    """For each of `size` items, the start and stop of the run that holds all it is linked to; empty if nothing."""
+    starts, stops = np.full(size, np.iinfo(np.int64).max), np.zeros(size, np.int64)
+    np.minimum.at(starts, own, other)
+    np.maximum.at(stops, own, other + 1)
+    return np.minimum(starts, stops), stops

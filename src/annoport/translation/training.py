@@ -39,7 +39,7 @@ class Settings:
 
 def train_translator(material: Material, settings: Settings, runtime: Runtime) -> Translator:
     prepared = prepare(material, runtime)
-    return finish(prepared, train_decoder(prepared, settings, runtime), settings, runtime)
+    return tuned_translator(prepared, train_decoder(prepared, settings, runtime), settings, runtime)
 
 
 def train_decoder(prepared: Prepared, settings: Settings, runtime: Runtime) -> Decoder:
@@ -59,7 +59,7 @@ def train_decoder(prepared: Prepared, settings: Settings, runtime: Runtime) -> D
     return Decoder(vocabulary=text.target_vocabulary, classes=classes, advisers=advisers, **parts)
 
 
-def finish(prepared: Prepared, decoder: Decoder, settings: Settings, runtime: Runtime) -> Translator:
+def tuned_translator(prepared: Prepared, decoder: Decoder, settings: Settings, runtime: Runtime) -> Translator:
     """Tune the weights, and then count the tuning pairs too."""
     text, weights = prepared.text, starting_weights(decoder)
     if len(dev := text.take(_tuning_pairs(prepared, settings))):

@@ -6,7 +6,7 @@ Keys are sorted, so shorter sequences come first and a node's children are neigh
 
 import numpy as np
 
-from ..runtime.arrays import Ints
+from ..runtime.arrays import Ints, places_in
 
 _WORD_BITS = 32
 
@@ -47,11 +47,7 @@ def number_phrases(ids: Ints, starts: Ints, lengths: Ints) -> tuple[Ints, Ints]:
 
 def children(keys: Ints, parents: Ints, words: Ints) -> Ints:
     """The node that each word leads to from its parent; 0 if there is none."""
-    if not len(keys):
-        return np.zeros(len(words), np.int64)
-    wanted = key_of(parents, words)
-    places = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[places] == wanted, places + 1, 0)
+    return places_in(keys, key_of(parents, words)) + 1
 
 
 def spelled_out(keys: Ints) -> list[Ints]:

@@ -61,7 +61,7 @@ def tune(
     references: Sentences,
     tokenize: Callable[[str], list[str]],
     runtime: Runtime,
-    rounds: int = ROUNDS,
+    rounds: int,
 ) -> Floats:
     """Decode, add the n-best lists to the earlier ones, and fit the weights to them all; `rounds` times."""
     start = weights = starting_weights(decoder)

@@ -46,10 +46,9 @@ def train(
         raise InputError(name, "has no row with a sense to learn from; give senses in the second column, and no fifth")
     if annotator == "auto":
         annotator = ENGLISH if is_english(Text([row.tokens for row in samples])) else None
-    if annotator is None or isinstance(annotator, Model):
-        model = SenseModel.train(samples, annotator, runtime)
-    else:
-        model = SenseModel.train(samples, ENGLISH if annotator == ENGLISH else Model.load(annotator), runtime)
+    elif isinstance(annotator, str | os.PathLike):
+        annotator = ENGLISH if annotator == ENGLISH else Model.load(annotator)
+    model = SenseModel.train(samples, annotator, runtime)
     if output is not None:
         model.save(output)
     return model

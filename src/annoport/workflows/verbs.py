@@ -18,7 +18,7 @@ from ..formats.tables import write_table
 from ..formats.verb_tables import COUNT, MOST_VERBS, FeatureTable, read_classes, read_features, read_verbs, verb_of
 from ..lexical.verbs.groups import ENGLISH, groups_of
 from ..lexical.verbs.learners import LEARNERS, Examples, Learner
-from ..lexical.verbs.validation import Task, cross_validated, selected, task_of
+from ..lexical.verbs.validation import Evaluation, cross_validated, evaluation_of, selected
 from ..runtime import AnnoportError, InputError, PathLike, Progress, Runtime, refuse_to_overwrite
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
@@ -29,6 +29,7 @@ Labels: TypeAlias = PathLike | Mapping[str, str]
 
 MIN_COUNT = 10
 MOST_LABELLED = 3000
+_RESERVED_NAMES = ENGLISH, "all", "paper"
 
 
 @dataclass(frozen=True)
@@ -88,15 +89,15 @@ def features(
     with runtime.stage("Counting", 1 + len(others)) as advance:
         usage = Usage(Corpus.concatenate([read(own) for own in listed(corpus)]), wanted)
         columns = {COUNT: usage.counts} | usage.paper_features() | usage.general_features()
-        _note(runtime, f"Seen fewer than {min_count} times as a verb", wanted, usage.counts < min_count)
+        _note_verbs(runtime, f"Seen fewer than {min_count} times as a verb", wanted, usage.counts < min_count)
         advance(1)
-        for other, (dictionary, marks), name in zip(others, aids, _names(others), strict=True):
+        for other, (dictionary, marks), name in zip(others, aids, _language_names(others), strict=True):
             translations = Translations(read(other.corpus), dictionary, marks, wanted, usage.forms())
             own = {COUNT: translations.counts} | translations.paper_features() | translations.general_features()
             columns |= {f"{name}.{column}": values for column, values in own.items()}
-            _note(runtime, f"Not in {dictionary.name}", wanted, ~translations.translated)
+            _note_verbs(runtime, f"Not in {dictionary.name}", wanted, ~translations.translated)
             few = translations.translated & (translations.counts < min_count)
-            _note(runtime, f"Translations seen fewer than {min_count} times in {name}", wanted, few)
+            _note_verbs(runtime, f"Translations seen fewer than {min_count} times in {name}", wanted, few)
             if absent := translations.absent_particles():
                 runtime.progress.note(f"{name} has no particle listed as {' or '.join(absent)}; see --particles.")
             advance(1)
@@ -136,7 +137,7 @@ def classify(
         return []
     verdicts = _verdicts(selected(model, known, [seed]) if select else model, known, rows.tolist(), min_count)
     rare = [verdict.rare for verdict in verdicts]
-    _note(runtime, f"Less reliable, as seen fewer than {min_count} times", [own.verb for own in verdicts], rare)
+    _note_verbs(runtime, f"Less reliable, as seen fewer than {min_count} times", [own.verb for own in verdicts], rare)
     return verdicts
 
 
@@ -154,7 +155,7 @@ def evaluate(
     encoding: str = "utf-8",
     seed: int = 0,
     progress: Progress | None = None,
-) -> list[Task]:
+) -> list[Evaluation]:
     """Cross-validate each set of features on the same folds: for all classes and, if `pairwise`, for each two."""
     if folds < 2 or repeats < 2:
         raise AnnoportError("cross-validation needs at least 2 folds and 2 repeats")
@@ -162,7 +163,7 @@ def evaluate(
     table, examples = _read(table, labels, encoding, runtime)
     if COUNT in table.columns:
         verbs = [table.verbs[row] for row in examples.rows]
-        _note(runtime, f"Seen fewer than {min_count} times", verbs, table[COUNT][examples.rows] < min_count)
+        _note_verbs(runtime, f"Seen fewer than {min_count} times", verbs, table[COUNT][examples.rows] < min_count)
     models = {",".join(listed(names)): _learner(learner, table, names) for names in feature_sets}
     tasks = [examples]
     for first, second in combinations(range(len(examples.classes)), 2) if pairwise and examples.classes[2:] else ():
@@ -173,7 +174,7 @@ def evaluate(
         work = partial(cross_validated, models[name], task, folds, select=select)
         return list(runtime.map(work, [[seed, repeat] for repeat in range(repeats)], f"Testing {name}"))
 
-    return [task_of(task, {name: outcome(task, name) for name in models}) for task in tasks]
+    return [evaluation_of(task, {name: outcome(task, name) for name in models}) for task in tasks]
 
 
 def _verb_list(verbs: PathLike | Sequence[str], encoding: str) -> list[str]:
@@ -186,13 +187,14 @@ def _verb_list(verbs: PathLike | Sequence[str], encoding: str) -> list[str]:
     return distinct
 
 
-def _names(others: Sequence[Language]) -> list[str]:
-    names = [ENGLISH, "all", "paper"]
+def _language_names(others: Sequence[Language]) -> list[str]:
+    """The prefix of each language's columns, which must differ from the other names that pick features."""
+    names = list(_RESERVED_NAMES)
     for number, other in enumerate(others, 1):
         stem = "" if isinstance(other.corpus, Corpus) else Path(other.corpus).name.partition(".")[0]
         name = re.sub(r"\W+", "_", other.name or stem).strip("_").lower() or "other"
         names.append(f"{name}-{number}" if name in names else name)
-    return names[3:]
+    return names[len(_RESERVED_NAMES) :]
 
 
 def _read(
@@ -212,8 +214,8 @@ def _read(
         raise InputError(name, problem)
     if len(rows) > MOST_LABELLED:
         raise InputError(name, f"labels more than {MOST_LABELLED:,} verbs; keep a sample of each class")
-    _note(runtime, f"Labelled, but not in {table.name}", list(class_of), ~np.isin(list(class_of), table.verbs))
-    _note(runtime, "Classes with one verb, perhaps misspelt", classes.tolist(), np.bincount(codes) == 1)
+    _note_verbs(runtime, f"Labelled, but not in {table.name}", list(class_of), ~np.isin(list(class_of), table.verbs))
+    _note_verbs(runtime, "Classes with one verb, perhaps misspelt", classes.tolist(), np.bincount(codes) == 1)
     return table, Examples(np.array(rows), codes, classes.tolist())
 
 
@@ -246,6 +248,6 @@ def _verdicts(model: Learner, known: Examples, rows: list[int], min_count: int) 
     return verdicts
 
 
-def _note(runtime: Runtime, news: str, verbs: Sequence[str], concerned: Sequence[bool] | np.ndarray) -> None:
+def _note_verbs(runtime: Runtime, news: str, verbs: Sequence[str], concerned: Sequence[bool] | np.ndarray) -> None:
     if named := [excerpt(verb) for verb, flag in zip(verbs, concerned, strict=True) if flag]:
         runtime.progress.note(f"{news}: {', '.join(named[:30])}{f' and {len(named) - 30} more' * (len(named) > 30)}.")

@@ -13,7 +13,7 @@ from ...learning.kernel_pca import feature_relevance, train_components
 from ...learning.maximum_entropy import normalized, train_maximum_entropy
 from ...learning.naive_bayes import label_counts, train_naive_bayes
 from ...runtime import Runtime, shard_ranges
-from ...runtime.arrays import Floats, Ints, offsets_of, owners
+from ...runtime.arrays import Floats, Ints, offsets_of, owners, ranks_in_groups
 from .voting import VOTERS, Voters, ask_voters
 
 MOST_SENSES = 1000
@@ -62,7 +62,7 @@ class Committee:
         """
         shuffled = runtime.random("senses").permutation(len(words))
         order, counts = shuffled[np.argsort(words[shuffled], kind="stable")], np.bincount(words)
-        order = order[np.arange(len(order)) - np.repeat(offsets_of(counts)[:-1], counts) < settings.most_examples]
+        order = order[ranks_in_groups(words[order]) < settings.most_examples]
         offsets = offsets_of(np.minimum(counts, settings.most_examples))
 
         def learn(shard: tuple[int, int]) -> tuple[SparseWeights, Voters]:
@@ -99,8 +99,9 @@ class Committee:
         senses = self.voters.senses[words]
         said = np.zeros((len(words), len(VOTERS), senses.max(initial=1)), np.float32)
         ask_voters(self.weights, self.voters, words.astype(np.int64), keys, values, said)
-        said[:, 0] = np.minimum(2 * said[:, 0], 0) - np.log1p(np.exp(-2 * np.abs(said[:, 0])))
-        said[:, 3] = np.log(said[:, 3] + _STRAY_VOTES / senses[:, None])
+        half_log_odds, neighbours = said[:, VOTERS.index("boosting")], said[:, VOTERS.index("kernel PCA")]
+        half_log_odds[:] = np.minimum(2 * half_log_odds, 0) - np.log1p(np.exp(-2 * np.abs(half_log_odds)))
+        neighbours[:] = np.log(neighbours + _STRAY_VOTES / senses[:, None])
         return normalized(np.where(np.arange(said.shape[2]) < senses[:, None, None], said, np.float32(_IMPOSSIBLE)))
 
     def pooled(self, opinions: Floats) -> Floats:

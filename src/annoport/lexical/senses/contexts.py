@@ -8,12 +8,13 @@ import numpy as np
 from ...formats.model_file import require
 from ...learning.examples import BIAS, template_keys
 from ...learning.features import Items
-from ...runtime.arrays import Floats, Ints, owners
+from ...runtime.arrays import Floats, Ints, owners, ranks_in_groups
 
 _MOST_DEPENDENTS = 8
 _WIDEST_WINDOW = 200
 _DECAY = 0.35
 _TOPIC_LENGTH, _TOPIC_FLOOR = 3.5, 0.1
+_WHOLE = np.ones(1, np.float32)  # The value of the bias, and of a bridge.
 
 
 class FeatureSet(NamedTuple):
@@ -64,10 +65,10 @@ class Contexts:
             for side, (keys, templates) in enumerate([(first, chosen.first), (last, chosen.last)])
         )
         blocks = [
-            (np.full((len(starts), 1), BIAS, np.uint32), _values({"": 1.0})),
+            (np.full((len(starts), 1), BIAS, np.uint32), _WHOLE),
             (first, _values(chosen.first)),
             (last, _values(chosen.last)),
-            (left * np.uint32(0x9E3779B1) + right, _values({"": 1.0})),
+            (left * np.uint32(0x9E3779B1) + right, _WHOLE),
         ]
         steps, sentences = np.arange(1, chosen.window + 1), self._sentences[starts, None]
         near = np.hstack([starts[:, None] - steps, lasts[:, None] + steps])
@@ -96,7 +97,7 @@ def _dependents(heads: Ints) -> Ints:
     """[words, places]: each word's first few dependents, then -1."""
     attached = np.flatnonzero(heads >= 0)
     attached = attached[np.argsort(heads[attached], kind="stable")]
-    places = np.arange(len(attached)) - np.searchsorted(heads[attached], heads[attached])
+    places = ranks_in_groups(heads[attached])
     table, fits = np.full((len(heads), _MOST_DEPENDENTS), -1, np.int32), places < _MOST_DEPENDENTS
     table[heads[attached[fits]], places[fits]] = attached[fits]
     return table

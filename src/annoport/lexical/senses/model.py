@@ -34,7 +34,7 @@ _GOVERNOR = "relation, lemma@head, relation lemma@head, relation tag@head"
 _DEPENDENTS = "relation, lemma, relation lemma, relation tag, lemma@mark, lemma@mark lemma"
 
 
-def feature_set(trees: bool) -> FeatureSet:
+def _feature_set(trees: bool) -> FeatureSet:
     own = valued(_COLLOCATIONS, 1.0) | valued(_TAGS, 0.5) | (valued(_GOVERNOR, 1.0) if trees else {})
     around = {"lemma": 3.0, "opening": 1.5, "suffix3": 0.7}
     return FeatureSet(own, {}, [], around, {}, _WINDOW, valued(_DEPENDENTS, 1.0) if trees else {})
@@ -90,13 +90,11 @@ class SenseModel:
             own[sense] = len(own)
             if len(own) > MOST_SENSES:
                 raise AnnoportError(f"{excerpt(lemma)} has over {MOST_SENSES} senses; check the second column")
-        corpus, targets = passages(rows)
+        corpus, targets = _passages(rows)
         describer = Describer(Vocabulary.train(corpus, [], runtime), annotator)
         items = describer.items(corpus, runtime)
-        topics, chosen = (
-            Topics.train(items.atoms["lemma"], items.offsets, runtime),
-            feature_set("head" in items.positions),
-        )
+        topics = Topics.train(items.atoms["lemma"], items.offsets, runtime)
+        chosen = _feature_set(trees="head" in items.positions)
         contexts, targets = _contexts(items, chosen, topics), targets[labelled]
         number = {lemma: index for index, lemma in enumerate(senses)}
         committee = Committee.train(
@@ -111,7 +109,7 @@ class SenseModel:
 
     def opinions(self, rows: Sequence[SenseRow], runtime: Runtime) -> Floats:
         """Log-probabilities [rows, voters, senses]. Every lemma must be known."""
-        number, (corpus, targets) = {lemma: index for index, lemma in enumerate(self.senses)}, passages(rows)
+        number, (corpus, targets) = {lemma: index for index, lemma in enumerate(self.senses)}, _passages(rows)
         contexts = _contexts(self.describer.items(corpus, runtime), self.features, self.topics)
         words = np.array([number[fold(row.lemma)] for row in rows])
         return self.committee.opinions(words, *contexts.features(targets, targets + 1))
@@ -165,7 +163,7 @@ def is_labelled(row: SenseRow) -> bool:
     return row.sense != UNKNOWN and row.confidence is None
 
 
-def passages(rows: Sequence[SenseRow]) -> tuple[Corpus, Ints]:
+def _passages(rows: Sequence[SenseRow]) -> tuple[Corpus, Ints]:
     """The words within the window of each row's word, and that word's index among them all."""
     before = np.minimum([row.position for row in rows], _WINDOW)
     corpus = Corpus.of_words(

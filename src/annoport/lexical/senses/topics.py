@@ -8,7 +8,7 @@ from scipy.sparse.linalg import svds
 
 from ...formats.model_file import State, require, require_array
 from ...runtime import Runtime
-from ...runtime.arrays import Floats, Ints, owners
+from ...runtime.arrays import Floats, Ints, owners, places_in
 
 _DIMENSIONS = 64
 _FULL_SALIENCE = 5.0  # The inverse document frequency from which a word counts in full.
@@ -51,4 +51,5 @@ class Topics:
         return dict(vars(self))
 
     def rows(self, words: Ints) -> Ints:
-        return np.where(np.isin(words, self.words), np.searchsorted(self.words, words), len(self.words))
+        """An unknown word gets -1, and so the last row."""
+        return places_in(self.words, words)

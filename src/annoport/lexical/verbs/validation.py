@@ -30,7 +30,7 @@ class Difference:
 
 
 @dataclass(frozen=True)
-class Task:
+class Evaluation:
     """The results of telling some classes apart, with each set of features."""
 
     classes: list[str]
@@ -80,7 +80,7 @@ def selected(learner: Learner, known: Examples, seed: Sequence[int]) -> Learner:
     return narrowed(chosen)
 
 
-def task_of(examples: Examples, outcomes: Mapping[str, Sequence[Floats]]) -> Task:
+def evaluation_of(examples: Examples, outcomes: Mapping[str, Sequence[Floats]]) -> Evaluation:
     """Sum up each feature set's probabilities, of which there is an array for each repeat."""
     accuracies = []
     for name, repeats in outcomes.items():
@@ -88,7 +88,7 @@ def task_of(examples: Examples, outcomes: Mapping[str, Sequence[Floats]]) -> Tas
         by_repeat, by_verb = right.mean(1), right.mean(0)
         accuracies.append(Accuracy(name, float(right.mean()), _error(by_repeat), _error(by_verb), by_repeat.tolist()))
     baseline = float(np.bincount(examples.labels).max() / len(examples.labels))
-    return Task(list(examples.classes), len(examples.labels), baseline, accuracies, *_compared(accuracies))
+    return Evaluation(list(examples.classes), len(examples.labels), baseline, accuracies, *_compared(accuracies))
 
 
 def _error(values: Floats) -> float:

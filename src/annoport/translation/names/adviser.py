@@ -17,26 +17,26 @@ from ...formats.model_file import State, require, require_array
 from ...learning.examples import SparseWeights
 from ...learning.features import hash_column
 from ...runtime import Runtime
-from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners
+from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners, places_in
 from ..advice import FIRM, OPEN, Offer, Options
 from ..clitics import JOIN
 from ..text import UNSEEN, AlignedText, Source, Vocabulary
 from ..units import normalized
 from .gazetteer import Gazetteer
-from .guessing import Guess, Guesser, Stranger, best_guesses, learn_to_judge
+from .guessing import Guesser, best_guesses
 from .numbers import Numbers
 from .projected import projected_names
 from .recognition import Method, Recognizer, restore_recognizer, source_words, train_recognizer
 from .relatives import Relatives
-from .rules import Found, Run, translate_names
-from .spelling import LATIN, Speller, linked_runs, main_scripts, mined_pairs
+from .rules import Mention, Run, translate_names
+from .spelling import LATIN, Speller, main_scripts
+from .strangers import familiar_words, strange_runs, stranger_at, train_judge
+from .word_pairs import listed_pairs, mined_pairs
 
 ORIGIN = "names"
-_PRACTICE_WORDS = 3000
 _LONGEST_OFFER = 24
 _DOUBT = 0.01
 _WELL_KNOWN = 3  # A name seen this often is left to the table.
-_LETTER = regex.compile(r"\p{L}")
 _FOREIGN_MARKS = regex.compile(r"[[\p{P}--\p{ASCII}]&&[\p{scx=Han}\p{scx=Arabic}\p{scx=Devanagari}]]+", regex.VERSION1)
 
 
@@ -68,8 +68,9 @@ class NameAdviser:
         Without that, a recognizer is learned from the target's names, unless names can just be copied.
         """
         ours, theirs, gazetteer = text.source_vocabulary.words, text.target_vocabulary.words, Gazetteer.of(names)
-        mined, listed, relatives = mined_pairs(text, runtime), _word_pairs(names), Relatives.train(text)
-        speller = Speller.train(mined + listed, text, runtime)
+        mined, relatives = mined_pairs(text, runtime), Relatives.train(text)
+        pairs = mined + listed_pairs(names)
+        speller = Speller.train(pairs, text, runtime)
         if entities is None and main_scripts(ours)[:1] != main_scripts(theirs)[:1]:
             entities = projected_names(text, english, {target for _, target in mined}, speller, runtime)
         if entities is None and recognizer != "tagger":
@@ -78,17 +79,7 @@ class NameAdviser:
 
         words, unit_offsets = source_words(text.source)
         forms = words.form.map(normalized)
-        once = (forms.counts() == 1)[forms.codes]
-        places = _strange_runs(text.source, unit_offsets, once, relatives.counts[text.source.ids] > 1)
-        chosen = runtime.random("practice words").permutation(len(places))[: min(_PRACTICE_WORDS, len(places) // 2 + 1)]
-        places = [places[place] for place in chosen.tolist()]
-        strangers = [_stranger(text.source, *place) for place in places]
-        # The speller must not have learned the very words on which its guesses are judged.
-        hidden = {stranger.spelled for stranger in strangers}
-        unaware = Speller.train([pair for pair in mined + listed if pair[0] not in hidden], text, runtime)
-        guesses = Guesser(relatives, unaware, _familiar(text.target_vocabulary, text.target.ids)).guesses(strangers)
-        judge = learn_to_judge(guesses, _are_right(guesses, places, text), runtime)
-
+        judge = train_judge(text, unit_offsets, (forms.counts() == 1)[forms.codes], relatives, pairs, runtime)
         numbers = Numbers.train(ours, theirs, english)
         return cls(gazetteer, finder, numbers, relatives, speller, judge, np.unique(hash_column(forms)))
 
@@ -114,7 +105,7 @@ class NameAdviser:
 
     @cached_property
     def _guesser(self) -> Guesser:
-        return Guesser(self.relatives, self.speller, _familiar(self.relatives.target))
+        return Guesser(self.relatives, self.speller, familiar_words(self.relatives.target))
 
     @cached_property
     def _proper(self) -> set[str]:
@@ -133,22 +124,24 @@ class NameAdviser:
             for first, last in pairwise(offsets)
             for start, stop, text in self.numbers.translate(units[first:last], spaced[first:last])
         ]
-        listed, found = self._names(source, words, unit_offsets, units)
+        entered, new = list(self.gazetteer.find(units, source.offsets)), self._are_new(words)
+        listed, found = self._names(source, words, unit_offsets, units, entered)
         pieces = [unit + " " * space for unit, space in zip(units, spaced, strict=True)]
-        typed = [Found(start, kind, pieces[start:stop], _written(source, start, stop)) for start, stop, kind in found]
+        mentions = [
+            Mention(start, kind, pieces[start:stop], source.written(start, stop)) for start, stop, kind in found
+        ]
         # Inside a name, a word is unlikely to mean what similar words do.
         doubt = np.ones(len(units))
         for start, stop, *_ in [*listed, *(span for span in found if span.type == "PER")]:
             doubt[start:stop] = _DOUBT
         guessed = [
             (start, stop, text, chance * float(doubt[start:stop].max()))
-            for start, stop, text, chance in self._unknown(source, words, unit_offsets, known)
+            for start, stop, text, chance in self._unknown(source, unit_offsets, new, known)
         ]
-        named = translate_names(typed, self.speller, self._proper)
+        named = translate_names(mentions, self.speller, self._proper)
         # The pieces of a new word say nothing about a name that the user has listed.
-        new = {unit_offsets[word] for word in np.flatnonzero(self._are_new(words))} if self.gazetteer.entries else set()
-        edges = set(unit_offsets.tolist()) if new else set()
-        firm = {span[:2] for span in self.gazetteer.find(units, source.offsets) if span[0] in new and span[1] in edges}
+        new_starts, edges = set(unit_offsets[:-1][new].tolist()), set(unit_offsets.tolist())
+        firm = {(start, stop) for start, stop, _ in entered if start in new_starts and stop in edges}
         for runs, spans in (counted, set()), (chain(listed, named), firm), (guessed, set()):
             for start, stop, text, chance in runs:
                 if stop - start <= _LONGEST_OFFER:
@@ -156,14 +149,13 @@ class NameAdviser:
                     yield Offer(sentence, start - first, stop - first, text, chance, force)
 
     def _are_new(self, words: Corpus) -> Bools:
-        hashes = hash_column(words.form.map(normalized))
-        return self.seen[np.searchsorted(self.seen, hashes) % len(self.seen)] != hashes
+        return places_in(self.seen, hash_column(words.form.map(normalized))) < 0
 
     def _names(
-        self, source: Source, words: Corpus, unit_offsets: Ints, units: list[str]
+        self, source: Source, words: Corpus, unit_offsets: Ints, units: list[str], entered: Sequence[Span]
     ) -> tuple[list[Run], list[Span]]:
-        """The gazetteer's translations, and the names that are left to the rules."""
-        spans = list(self.gazetteer.find(units, source.offsets))
+        """Translations from the gazetteer, which has the names `entered`, and the names that are left to the rules."""
+        spans = list(entered)
         for first, last, kind in self.recognizer.find(words, self.gazetteer) if self.recognizer else ():
             start, stop = unit_offsets[[first, last]].tolist()
             if stop - start > 1 or self.relatives.counts[source.ids[start]] < _WELL_KNOWN:
@@ -172,9 +164,9 @@ class NameAdviser:
         listed = [(*span[:2], text, 1 / len(texts)) for span, texts in translations.items() for text in texts]
         return list(dict.fromkeys(listed)), [span for span, texts in translations.items() if not texts]
 
-    def _unknown(self, source: Source, words: Corpus, unit_offsets: Ints, known: Bools) -> Iterator[Run]:
-        places = _strange_runs(source, unit_offsets, self._are_new(words), known)
-        strangers = [_stranger(source, *place) for place in places]
+    def _unknown(self, source: Source, unit_offsets: Ints, new: Bools, known: Bools) -> Iterator[Run]:
+        places = strange_runs(source, unit_offsets, new, known)
+        strangers = [stranger_at(source, *place) for place in places]
         distinct = list(dict.fromkeys(strangers))
         best = dict(
             zip(distinct, best_guesses(self._guesser.guesses(distinct), self.judge, len(distinct)), strict=True)
@@ -192,63 +184,3 @@ class NameAdviser:
         all_known = unseen[first + options.stop] == unseen[first + options.start]
         ours = options.origin == options.origins.index(ORIGIN)
         return (np.column_stack([new_words, all_known]) * ours[:, None]).astype(np.float32)
-
-
-def _strange_runs(source: Source, unit_offsets: Ints, new: Bools, known: Bools) -> list[tuple[int, int, int]]:
-    """Each unknown unit with letters, and each `new` word of several units: start, stop and number unknown."""
-    lettered = source.units.compact().per_word(lambda unit: bool(_LETTER.search(unit)), bool)
-    units = np.flatnonzero(~known & lettered)
-    words = np.flatnonzero(new & (np.diff(unit_offsets) > 1) & lettered[unit_offsets[:-1]])
-    starts, stops = np.append(units, unit_offsets[words]), np.append(units + 1, unit_offsets[words + 1])
-    unknown = offsets_of(~known)
-    return list(zip(starts.tolist(), stops.tolist(), (unknown[stops] - unknown[starts]).tolist(), strict=True))
-
-
-def _stranger(source: Source, start: int, stop: int, unknown: int) -> Stranger:
-    spelled = "".join(source.units[unit].strip(JOIN) for unit in range(start, stop))
-    initial = source.offsets[np.searchsorted(source.offsets, start)] == start
-    return Stranger(spelled, _written(source, start, stop), stop - start, unknown, bool(initial))
-
-
-def _written(source: Source, start: int, stop: int) -> str:
-    """The words as they were written, or the units themselves where they are only part of a word."""
-    word_of = source.word_of
-    if (start and word_of[start - 1] == word_of[start]) or (stop < len(word_of) and word_of[stop] == word_of[stop - 1]):
-        text = "".join(source.units[unit].strip(JOIN) for unit in range(start, stop))
-        whole = source.words[word_of[start]]
-        place = whole.lower().find(text) if len(whole.lower()) == len(whole) else -1
-        return whole[place : place + len(text)] if place >= 0 else text
-    words = range(word_of[start], word_of[stop - 1] + 1)
-    return "".join(source.words[word] + " " * bool(source.spaced[word]) for word in words).strip()
-
-
-def _familiar(vocabulary: Vocabulary, ids: Ints | None = None) -> dict[str, str]:
-    """In practice on the training text `ids`, its words that occur once are as unfamiliar as they would be."""
-    kept = np.ones(len(vocabulary), bool) if ids is None else np.bincount(ids, minlength=len(vocabulary)) > 1
-    words = sorted((word for word, keep in zip(vocabulary.words, kept.tolist(), strict=True) if keep), key=str.islower)
-    return {word.lower(): word for word in words}
-
-
-def _word_pairs(names: Sequence[Name]) -> list[tuple[str, str]]:
-    """The words of the listed names and their translations, paired where there are as many of each."""
-    sides = ((regex.split(r"[\s·・]+", source), target.lower().split()) for source, target, _ in names)
-    return [
-        (normalized(s), t)
-        for ours, theirs in sides
-        if len(ours) == len(theirs)
-        for s, t in zip(ours, theirs, strict=True)
-    ]
-
-
-def _are_right(guesses: Sequence[Guess], places: Sequence[tuple[int, int, int]], text: AlignedText) -> list[bool]:
-    """A guess is right if all its words are in the run of target words that its units are linked to."""
-    starts, stops = linked_runs(*text.linked, len(text.source.ids))
-    references = [
-        {
-            text.target_vocabulary.words[word].lower()
-            for unit in range(start, stop)
-            for word in text.target.ids[starts[unit] : stops[unit]]
-        }
-        for start, stop, _ in places
-    ]
-    return [references[guess.stranger].issuperset(guess.text.lower().split()) for guess in guesses]

@@ -5,6 +5,7 @@ as if they were unknown, so each language gets the kinds of guess that work for 
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -63,9 +64,7 @@ class Guesser:
             if stranger.unknown and len(stranger.spelled) <= LONGEST_WORD and not coded:
                 own += self._borrowed(stranger.spelled, relatives)
                 own += self._split(stranger.spelled) if stranger.pieces == 1 else ()
-            support: dict[str, int] = {}
-            for text, _ in own:
-                support[text.lower()] = support.get(text.lower(), 0) + 1
+            support = Counter(text.lower() for text, _ in own)
             common = [
                 f"capital {stranger.written[:1].isupper()} {stranger.initial}",
                 f"pieces {min(stranger.pieces, 3)} {min(stranger.unknown, 2)}",

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Decimal, localcontext
 from itertools import accumulate
 
 import regex
@@ -22,6 +22,7 @@ _ANY = regex.compile(rf"\d|{_HAN}")
 _ROUGH = regex.compile(r"[一二两三四五六七八九]{2}[十百千万]?|[百千万].*")
 _FRACTION = regex.compile(r"\d+([.,])\d\d?")
 _LONGEST = 30
+_PRECISION = 2 * _LONGEST  # With the usual 28 digits, a long number would be rounded, or could not be divided.
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,9 @@ class Numbers:
         text = text.replace(other, "").replace(point, ".")
         if not regex.fullmatch(rf"(?:\d+(?:\.\d+)?)?(?:{_HAN}\d*)*", text) or _ROUGH.fullmatch(text):
             return []
-        value = han_value(text)
-        found = [f"{value.normalize():{',' * (value >= 10**4)}f}"]
+        with localcontext(prec=_PRECISION):
+            value = han_value(text).normalize()
+        found = [f"{value:{',' * (value >= 10**4)}f}"]
         for size, name in (10**9, "billion"), (10**6, "million"):
             if self.english and size <= value < 1000 * size and not value % (size // 100):
                 found.append(f"{(value / size).normalize():f} {name}")

@@ -14,9 +14,9 @@ from ...runtime import Runtime
 from ...runtime.arrays import group_sums, offsets_of
 from ...segmentation.words import is_unspaced
 from ..clitics import JOIN
-from ..text import AlignedText
+from ..text import AlignedText, linked_runs
 from .recognition import source_words
-from .spelling import Speller, linked_runs, main_scripts
+from .spelling import Speller, main_scripts
 
 _MOST_WORDS, _MOST_CAPITALIZED_WORDS = 200_000, 60_000
 _FEWEST_NAMES, _LONGEST_NAME = 20, 8

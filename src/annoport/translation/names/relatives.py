@@ -10,11 +10,10 @@ from scipy import sparse
 
 from ...formats.model_file import State, require, require_array, require_offsets
 from ...learning.features import hash_strings
-from ...runtime.arrays import Floats, Ints, offsets_of, owners
+from ...runtime.arrays import Floats, Ints, offsets_of, owners, ranks_in_groups
 from ..clitics import JOIN
-from ..text import UNSEEN, AlignedText, Vocabulary
+from ..text import UNSEEN, AlignedText, Vocabulary, linked_runs
 from .chunking import LONGEST_WORD
-from .spelling import linked_runs
 
 _MOST_TRANSLATIONS, _MOST_WORDS, _MOST_RELATIVES = 3, 3, 6
 _BUCKETS = 2**17
@@ -45,7 +44,7 @@ class Relatives:
         _, first, seen = np.unique(kinds, return_index=True, return_counts=True)
         order = np.lexsort((-seen, units[first]))
         first, seen = first[order], seen[order]
-        kept = np.arange(len(first)) - np.searchsorted(units[first], units[first]) < _MOST_TRANSLATIONS
+        kept = ranks_in_groups(units[first]) < _MOST_TRANSLATIONS
         first, seen = first[kept], seen[kept]
         sizes = np.bincount(units[first], minlength=len(source))
         grams = _grams(

@@ -18,14 +18,14 @@ _ROMANIZED = 0.01  # How likely pinyin is for what looks like a foreign name, an
 Run = tuple[int, int, str, float]  # The start and stop of some units, a translation, and its probability.
 
 
-class Found(NamedTuple):
+class Mention(NamedTuple):
     start: int  # In units.
     type: str
     units: Sequence[str]  # With a space after those that end a word, if the text has one.
     written: str
 
 
-def translate_names(names: Sequence[Found], speller: Speller, familiar: Collection[str]) -> Iterator[Run]:
+def translate_names(names: Sequence[Mention], speller: Speller, familiar: Collection[str]) -> Iterator[Run]:
     """What a run leaves out of its name is for the phrase table."""
     runs = [(name, *run) for name in names if speller.is_foreign(name.written) for run in _runs(name)]
     parts = [_PARTS.findall("".join(name.units[start:stop])) for name, start, stop in runs]
@@ -50,7 +50,7 @@ def translate_names(names: Sequence[Found], speller: Speller, familiar: Collecti
             yield name.start, name.start + len(name.units), name.written, _TRUST.get(name.type, _OTHER_TRUST)
 
 
-def _runs(name: Found) -> list[tuple[int, int]]:
+def _runs(name: Mention) -> list[tuple[int, int]]:
     """A person is spelled whole. A place may end or begin with a common noun, and an organization holds several."""
     size = len(name.units)
     if any(character.isdigit() for character in name.written):

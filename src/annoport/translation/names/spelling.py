@@ -8,19 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from ...alignment.spelling import romanize, signatures
 from ...formats.model_file import State
 from ...runtime import Runtime
-from ...runtime.arrays import Floats, Ints
-from ..clitics import JOIN
+from ...runtime.arrays import Floats
 from ..text import AlignedText
 from .transliterator import Spellings, Transliterator
 
 LATIN, HAN = "LATIN", "CJK"
 _LETTERS_PER_SYLLABLE = 1.4
 _PHONETIC_SHARE = 0.001
-_FEWEST_PAIRS, _MOST_MINED, _LONGEST_RUN = 30, 10_000, 6
-_ALIKE, _ALIKE_IF_CAPITALIZED = 0.6, 0.35
+_FEWEST_PAIRS = 30
 _FAMILIAR = 20.0  # How much likelier a spelling is for being a word of the target text.
 
 
@@ -91,36 +88,3 @@ class Speller:
             total = sum(chance for _, chance in ranked)
             found.append([(text, chance / total) for text, chance in ranked if chance])
         return found
-
-
-def linked_runs(own: Ints, other: Ints, size: int) -> tuple[Ints, Ints]:
-    """For each of `size` items, the start and stop of the run that holds all it is linked to; empty if nothing."""
-    starts, stops = np.full(size, np.iinfo(np.int64).max), np.zeros(size, np.int64)
-    np.minimum.at(starts, own, other)
-    np.maximum.at(stops, own, other + 1)
-    return np.minimum(starts, stops), stops
-
-
-def mined_pairs(text: AlignedText, runtime: Runtime) -> list[tuple[str, str]]:
-    """Linked words that sound alike: names, loans and cognates."""
-    source, (ours, theirs) = text.source, text.linked
-    starts, stops = linked_runs(theirs, ours, len(text.target.ids))
-    linked = np.flatnonzero((stops > starts) & (stops - starts <= _LONGEST_RUN))
-    starts, stops, targets = starts[linked], stops[linked], text.target.ids[linked]
-    size, codes = len(source.units.table), source.units.codes.astype(np.int64)
-    kinds = ((codes[starts] * size + codes[stops - 1]) * _LONGEST_RUN + stops - starts) * 1_000_003 + targets
-    units, found = [unit.strip(JOIN) for unit in source.units.table], {}
-    for run in np.unique(kinds, return_index=True)[1].tolist():
-        word = "".join(units[code] for code in codes[starts[run] : stops[run]].tolist())
-        target = text.target_vocabulary.words[targets[run]]
-        if len(target) > 2 and target.isalpha() and word.isalpha():
-            found[word, target.lower()] = _ALIKE_IF_CAPITALIZED if target[0].isupper() else _ALIKE
-    if not found:
-        return []
-    left, right = (signatures(romanize(side)) for side in zip(*found, strict=True))
-    shared, total = np.bitwise_count(left & right), np.bitwise_count(left) + np.bitwise_count(right)
-    letters, consonants = 2 * shared[:2].sum(axis=0) / total[:2].sum(axis=0), 2 * shared[2] / total[2]
-    # Two or three consonants agree by chance too often.
-    likeness = np.maximum(letters, consonants * np.minimum(total[2] / 8, 1))
-    pairs, alike = list(found), np.flatnonzero(likeness >= list(found.values()))
-    return [pairs[pair] for pair in runtime.random("mined pairs").permutation(alike)[:_MOST_MINED].tolist()]

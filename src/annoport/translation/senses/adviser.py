@@ -16,12 +16,12 @@ from ...lexical.senses import Committee, Contexts, FeatureSet, Settings
 from ...lexical.senses.contexts import valued
 from ...lexical.senses.model import Describer
 from ...runtime import Runtime
-from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners
+from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners, places_in, ranks_in_groups
 from ..advice import TABLE, Offer, Options
 from ..extraction import extract
 from ..text import AlignedText, Source, Vocabulary
 from .expectations import Expectations
-from .hashing import places_in, run_hashes, scrambled
+from .hashing import run_hashes, scrambled
 
 _LONGEST = 3
 _FEWEST_EXAMPLES, _MOST_PHRASES = 20, 3000
@@ -80,7 +80,7 @@ class Inventory:
         phrases, phrase_of = np.unique(spans.phrases[first], return_inverse=True)
         order, sizes = np.lexsort((-counts, phrase_of)), np.bincount(phrase_of)
         senses = np.empty(len(pairs), np.int64)
-        senses[order] = np.arange(len(pairs)) - offsets_of(sizes)[phrase_of[order]] + 1
+        senses[order] = ranks_in_groups(phrase_of[order]) + 1
         senses *= (senses <= _MOST_SENSES) & (counts > 1)
         sense_counts = 1 + np.bincount(phrase_of[senses > 0], minlength=len(phrases))
         totals = np.bincount(phrase_of, counts) * (sizes > 1) * (sense_counts > 1)
@@ -139,7 +139,7 @@ class SenseAdviser:
     }
 
     vocabulary: annotation.Vocabulary
-    chosen: FeatureSet
+    feature_set: FeatureSet
     words: Inventory | None  # None if the text is too small.
     phrases: Inventory | None
     expectations: Expectations
@@ -162,16 +162,14 @@ class SenseAdviser:
     @classmethod
     def restore(cls, state: State, source_vocabulary: Vocabulary, target_vocabulary: Vocabulary) -> "SenseAdviser":
         words, phrases = (stored and Inventory.restore(stored) for stored in state["inventories"])
-        vocabulary, chosen = (
-            annotation.Vocabulary.from_state(state["vocabulary"]),
-            FeatureSet.from_state(state["chosen"]),
-        )
+        vocabulary = annotation.Vocabulary.from_state(state["vocabulary"])
+        chosen = FeatureSet.from_state(state["chosen"])
         return cls(vocabulary, chosen, words, phrases, Expectations.restore(state["expectations"]))
 
     def state(self) -> State:
         inventories = [inventory and inventory.state() for inventory in (self.words, self.phrases)]
         parts = {"vocabulary": self.vocabulary.state(), "expectations": self.expectations.state()}
-        return parts | {"chosen": self.chosen, "inventories": inventories}
+        return parts | {"chosen": self.feature_set, "inventories": inventories}
 
     def offer(self, source: Source, known: Bools) -> Iterable[Offer]:
         """Every sense is in the table already."""
@@ -182,7 +180,7 @@ class SenseAdviser:
         tabled = options.origin == options.origins.index(TABLE)
         if not len(options):
             return scores
-        contexts, before = _contexts(source, self.vocabulary, self.chosen), source.offsets[options.sentence]
+        contexts, before = _contexts(source, self.vocabulary, self.feature_set), source.offsets[options.sentence]
         starts, lengths = before + options.start, options.stop - options.start
         if self.words:
             covered, word_of_link = offsets_of(lengths), owners(options.link_offsets)

@@ -12,10 +12,10 @@ from scipy import sparse
 
 from ...formats.model_file import State, require, require_array
 from ...runtime import Runtime
-from ...runtime.arrays import Floats, Ints, owners
+from ...runtime.arrays import Floats, Ints, owners, places_in
 from ..advice import Options
 from ..text import START, AlignedText, Sentences
-from .hashing import places_in, scrambled
+from .hashing import scrambled
 
 _WIDTH = 192
 _FEWEST, _MOST_INPUTS = 3, 30_000

@@ -17,9 +17,3 @@ def run_hashes(ids: Ints, starts: Ints, lengths: Ints) -> Ints:
         going = going[lengths[going] > step]
         hashes[going] = scrambled(hashes[going] + ids[starts[going] + step].astype(np.uint64))
     return hashes
-
-
-def places_in(ordered: Ints, wanted: Ints) -> Ints:
-    """The index of each wanted value in a sorted array that is not empty, or -1."""
-    places = np.searchsorted(ordered, wanted) % len(ordered)
-    return np.where(ordered[places] == wanted, places, -1)
