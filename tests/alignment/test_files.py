@@ -125,5 +125,5 @@ def test_mistaken_options_are_refused_and_write_nothing(files, monkeypatch, opti
 
 def test_a_bible_without_its_references_is_refused_wherever_its_first_range_is(tmp_path):
     (bible := tmp_path / "bible.txt").write_text("a b\n" * 250 + "<range>\n")
-    with pytest.raises(annoport.InputError, match=r"line 251.*vref"):
-        annoport.align(bible, bible)
+    with pytest.raises(InputError, match=r"line 251.*vref"):
+        align(bible, bible)
