@@ -6,7 +6,7 @@ import pytest
 from toy_language import parallel
 
 import annoport
-from annoport.workspace.stages import fingerprint
+from annoport.workspace.stages import Stages, fingerprint
 
 ENGLISH, TARGET = ([sentence.text for sentence in side] for side in parallel(150))
 LAYERS = ["tree", "feats", "entities", "lemma", "arguments"]
@@ -84,3 +84,10 @@ def test_fingerprints_follow_content():
     assert fingerprint(values(2)) == fingerprint(values(2))
     assert fingerprint(values(2)) != fingerprint(values(3))
     assert fingerprint(np.zeros((2, 1))) != fingerprint(np.zeros(2))
+
+
+def test_clearing_spares_the_users_files(tmp_path):
+    (stages := Stages.within(tmp_path, Watch())).keep("ours", lambda: 1)
+    (tmp_path / "stages/first.stage").write_text("mine")
+    stages.clear()
+    assert [file.name for file in (tmp_path / "stages").iterdir()] == ["first.stage"]

@@ -20,6 +20,7 @@ Result = TypeVar("Result")
 
 STAGES = "stages"
 _KIND, _VERSION = "stage", 1
+_NAME_LENGTH = 16
 
 
 @dataclasses.dataclass(frozen=True)
@@ -68,14 +69,14 @@ class Stages:
 
     def clear(self) -> None:
         if self.folder is not None:
-            for file in self.folder.glob("*.stage"):
+            for file in self.folder.glob("[0-9a-f]" * _NAME_LENGTH + ".stage"):
                 file.unlink()
             with suppress(OSError):  # It was never made, or the user has files in it.
                 self.folder.rmdir()
 
     def _file(self, name: str) -> Path:
         assert self.folder is not None
-        return self.folder / f"{hashlib.sha256(name.encode()).hexdigest()[:16]}.stage"
+        return self.folder / f"{hashlib.sha256(name.encode()).hexdigest()[:_NAME_LENGTH]}.stage"
 
 
 NOT_KEPT = Stages()
