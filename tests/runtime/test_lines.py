@@ -65,3 +65,10 @@ def test_a_stream_is_lazy_and_has_no_limit_on_its_size(tmp_path, monkeypatch):
     assert [next(stream) for _ in "abcd"] == [*"abcd"]
     with pytest.raises(InputError, match="line 5"):
         next(stream)
+
+
+def test_a_sentence_in_place_of_a_name_gets_advice():
+    with pytest.raises(InputError, match="list of strings"):
+        read_lines("The dog sleeps.")
+    with pytest.raises(InputError, match="check its name"):
+        read_lines("my text.txt")

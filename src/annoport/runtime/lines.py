@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from .errors import InputError
+from .errors import InputError, excerpt
 from .files import STANDARD_INPUT, PathLike, display_name
 from .problems import Problems
 
@@ -90,6 +90,10 @@ def _stream_bytes(path: PathLike, limit: int | None) -> Iterator[bytes]:
                     raise InputError(name, f"{problem}; if you trust it, unpack it first")
                 yield block
     except FileNotFoundError:
+        if " " in Path(path).name and not Path(path).suffix[1:].isalnum():
+            raise InputError(
+                excerpt(name), "no such file; in Python, give a text itself as a list of strings"
+            ) from None
         raise InputError(path, "no such file; check its name and folder") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         raise InputError(name, f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
