@@ -54,6 +54,13 @@ def test_usfm_gives_verse_text_alone(tmp_path, content):
     assert verses(saved(tmp_path / "a.usfm", content)) == VERSES
 
 
+def test_text_before_the_first_verse_is_not_lost_in_silence(tmp_path):
+    read(saved(tmp_path / "a.usfm", BOOK), problems=(problems := Problems()))
+    assert not problems.notes
+    read(saved(tmp_path / "a.usfm", BOOK.replace("\\v 1 \\w One", "\\w One")), problems=problems)
+    assert r"line 5: text between \c and the first \v is left out" in problems.notes[0]
+
+
 def test_a_folder_gives_its_books_in_order(tmp_path):
     files = {"a.SFM": "\\id JUD\n\\p\n\\v 1 Last.", "b.usfm": BOOK, "c.sfm": "\\id GLO\n\\c 1\n\\p\n\\v 1 No."}
     for name, content in (files | {"Settings.xml": "<a/>", "._b.usfm": "\0", "b.usfm.BAK": BOOK}).items():

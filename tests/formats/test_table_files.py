@@ -140,3 +140,12 @@ def test_a_bad_json_line_is_refused_or_skipped(tmp_path, bad):
     with pytest.raises(InputError, match="line 2"):
         read(path)
     assert read(path, problems=Problems(lenient=True)).segments == ["a", "", "c"]
+
+
+def test_json_lines_may_list_each_rows_languages(tmp_path):
+    row = '{{"translations": {{"language": [{}], "translation": [{}]}}}}\n'.format
+    (path := tmp_path / "t.jsonl").write_text(row('"de", "en", "en"', '"Ja.", "Yes.", "Aye."') + row('"en"', '"No."'))
+    assert segments(path, "en,de") == [["Yes.", "No."], ["Ja.", ""]]
+    path.write_text(row('"en"', '"No."') + row('"de", "en"', '"Yes."'))
+    with pytest.raises(InputError, match="line 2"):
+        segments(path, "en")

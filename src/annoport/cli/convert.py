@@ -58,7 +58,9 @@ def convert(
             link_base=link_base,
             progress=progress,
         )
-    if file is None and isinstance(content, annoport.Links):
+    if file is not None:
+        return
+    if isinstance(content, annoport.Links):
         print_chunks(render_links(content))
-    elif file is None and not isinstance(content, annoport.Links):
+    else:
         print_chunks(render(content, output_format or ("tsv" if isinstance(content, list) else "conllu")))

@@ -10,6 +10,7 @@ from ..runtime.errors import excerpt
 from .columns import BadRow, Fault, Record, Selection, Table, check_width
 
 _NO_TEXT = re.compile("[\0\ud800-\udfff]")
+_BY_LANGUAGE = "language", "translation"  # Two lists in step, in sets whose languages vary from row to row.
 
 
 def parse(lines: Iterable[str], name: str, selection: Selection, problems: Problems) -> Table:
@@ -39,7 +40,12 @@ def parse(lines: Iterable[str], name: str, selection: Selection, problems: Probl
 
 def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, str]]:
     for field, value in record.items():
-        if isinstance(value, dict):
+        if isinstance(value, dict) and all(isinstance(value.get(part), list) for part in _BY_LANGUAGE):
+            texts = dict[str, Any]()
+            for language, text in zip(*map(value.__getitem__, _BY_LANGUAGE), strict=True):
+                texts.setdefault(str(language), text)
+            yield from _fields(texts, prefix)
+        elif isinstance(value, dict):
             yield from _fields(value, prefix if field == "translation" else f"{prefix}{field}.")
         elif isinstance(value, list):
             yield prefix + field, Fault(f"{excerpt(field)} is a list, not a text; choose another field")

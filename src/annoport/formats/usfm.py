@@ -122,6 +122,9 @@ def _verses(chapters: Sequence[tuple[str, int, str]], book: str, name: str, prob
     if walk.unknown:
         markers = ", ".join(f"\\{marker[:20]}" for marker in sorted(walk.unknown)[:5])
         problems.note(f"{name}: the text after markers that USFM does not have ({markers}) is kept.")
+    if lines := walk.unnumbered:
+        where = f"line {lines[0]}" + f" and {len(lines) - 1} more" * (len(lines) > 1)
+        problems.note(rf"{name}, {where}: text between \c and the first \v is left out; number it to keep it.")
     return walk.verses
 
 
@@ -131,11 +134,15 @@ class _Walk:
     def __init__(self, book: str, name: str, categories: dict[str, str], problems: Problems) -> None:
         self.book, self.name, self.categories, self.problems = book, name, categories, problems
         self.verses, self.unknown = list[_Verse](), set[str]()
+        self.unnumbered = list[int]()  # The lines of chapters that have text before their first verse.
         self.line_of_verse = dict[tuple[int, int], int]()
 
     def chapter(self, root: Any, number: int, line: int) -> None:
-        self.number, self.line, self.pieces, self.in_text = number, line, list[str](), True
+        self.number, self.line, self.in_text = number, line, True
+        self.pieces = opening = list[str]()
         self._visit(root)
+        if any(map(str.isalpha, "".join(opening))):
+            self.unnumbered.append(line)
 
     def _visit(self, node: Any) -> None:
         style = node.get("style", "")
