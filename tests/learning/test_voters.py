@@ -3,11 +3,12 @@ import pytest
 from scipy import sparse
 
 from annoport.learning.boosting import train_boosting
-from annoport.learning.examples import SparseWeights, binary_examples, find_key, number_features, with_bias
+from annoport.learning.examples import binary_examples, number_features, with_bias
 from annoport.learning.features import Items
 from annoport.learning.kernel_pca import neighbour_votes, train_components
 from annoport.learning.maximum_entropy import normalized, train_maximum_entropy
 from annoport.learning.naive_bayes import label_counts, label_prior, train_naive_bayes
+from annoport.learning.sparse_weights import SparseWeights, find_key
 from annoport.learning.svm import train_svm
 from annoport.learning.transformations import Transformations
 

@@ -66,8 +66,7 @@ def paired_words(text: ParallelText) -> tuple[Segments, Segments]:
 
 
 def lengths_of(text: ParallelText | Blocks) -> Lengths:
-    """The number of source words, and of target words, in each pair."""
-    source, target = np.concatenate([[side.lengths for side in paired_words(own)] for own in in_blocks(text).texts], 1)
+    source, target = np.concatenate([own.lengths() for own in in_blocks(text).texts], 1)
     return source, target
 
 

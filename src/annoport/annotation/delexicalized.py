@@ -12,6 +12,7 @@ import numpy as np
 
 from ..corpus import NO_HEAD, Corpus
 from ..corpus.evidence import Evidence
+from ..corpus.faults import check_given_heads, check_lengths
 from ..corpus.universal import UPOS_TAGS, base_relation
 from ..corpus.witness import Witness
 from ..formats.model_file import State
@@ -22,7 +23,6 @@ from .draft import Draft
 from .induction import universal_heads, universal_tags
 from .parser import Parser
 from .reordering import reordered
-from .structure import check_given_heads, check_lengths
 
 _REORDERED = 0.6  # The share of a treebank's sentences that go to made-up languages.
 _SENTENCES_PER_LANGUAGE = 30

@@ -6,6 +6,7 @@ from importlib import resources
 from typing import Protocol
 
 from ..corpus import Column, Corpus
+from ..corpus.faults import check_given_heads, check_lengths
 from ..corpus.layers import ARGUMENTS
 from ..corpus.soundness import check_corpus
 from ..corpus.witness import Witness
@@ -22,7 +23,6 @@ from .lemmatizer import Lemmatizer
 from .morphology import Morphology
 from .number import NumberClues
 from .parser import Parser
-from .structure import check_given_heads, check_lengths
 from .tagger import Tagger, with_tag_atoms
 from .tokenizer import Tokenizer
 from .vocabulary import Vocabulary

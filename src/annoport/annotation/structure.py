@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from ..corpus import Corpus
-from ..corpus.faults import impossible_trees, overlong_sentences
 from ..corpus.universal import base_relation
 from ..learning.features import hash_column
 from ..runtime.arrays import Bools, Ints
@@ -72,14 +70,3 @@ def child(head: Ints, chosen: Bools, last: bool = False) -> Ints:
     found = np.full(len(head), -1 if last else len(head), np.int32)
     (np.maximum if last else np.minimum).at(found, head[words], words.astype(np.int32))
     return np.where(found == len(head), -1, found)
-
-
-def check_lengths(corpus: Corpus) -> None:
-    for _, error in overlong_sentences(corpus):
-        raise error
-
-
-def check_given_heads(corpus: Corpus) -> None:
-    """Refuse heads that no tree with one root can keep."""
-    for _, error in impossible_trees(corpus):
-        raise error

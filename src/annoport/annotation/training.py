@@ -10,6 +10,7 @@ import numpy as np
 from ..corpus import Corpus
 from ..corpus.arguments import ARGUMENT_RELATIONS, PairVotes, stated_pairs
 from ..corpus.evidence import INPUT, Evidence
+from ..corpus.faults import check_lengths
 from ..corpus.layers import (
     ARGUMENTS,
     BUILT_IN_LAYERS,
@@ -37,7 +38,6 @@ from .model import WORD_CLASS_TAGS, Component, first_draft
 from .morphology import Morphology
 from .number import NumberClues, number_templates
 from .parser import Parser
-from .structure import check_lengths
 from .tagger import Tagger
 from .vocabulary import INDUCED, Vocabulary
 

@@ -30,6 +30,17 @@ def impossible_trees(corpus: Corpus) -> Iterator[tuple[int, InputError]]:
         yield _fault(corpus, sentence, f"has heads that form a cycle; {_ADVICE}")
 
 
+def check_lengths(corpus: Corpus) -> None:
+    for _, error in overlong_sentences(corpus):
+        raise error
+
+
+def check_given_heads(corpus: Corpus) -> None:
+    """Refuse heads that no tree with one root can keep."""
+    for _, error in impossible_trees(corpus):
+        raise error
+
+
 def _fault(corpus: Corpus, sentence: int, problem: str) -> tuple[int, InputError]:
     line = corpus.frames[sentence].line
     return sentence, InputError(

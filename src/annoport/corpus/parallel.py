@@ -36,6 +36,11 @@ class ParallelText:
         sides = (self.source, self.source_segments), (self.target, self.target_segments)
         return np.logical_and(*(np.diff(side.segment_offsets)[segments] > 0 for side, segments in sides))
 
+    def lengths(self) -> tuple[Ints, Ints]:
+        """The number of source words, and of target words, in each pair."""
+        source, target = (np.diff(side.segment_word_offsets) for side in (self.source, self.target))
+        return source[self.source_segments], target[self.target_segments]
+
     def without_spare_source(self) -> "ParallelText":
         """The same pairs. If much of the source has no words opposite it, that part is left out."""
         source = _cut_down(self.source, self.source_segments, self.whole)

@@ -9,8 +9,8 @@ from .. import formats
 from ..annotation import Model
 from ..annotation.adapters import Adapter, load_adapter
 from ..annotation.delexicalized import Delexicalizer
-from ..annotation.structure import check_given_heads, check_lengths
 from ..corpus import Corpus, Frame, Text
+from ..corpus.faults import check_given_heads, check_lengths
 from ..corpus.layers import COLUMN_LAYERS, ENTITIES, erase
 from ..corpus.universal import foreign_labels
 from ..formats.parts import Part, Parts

@@ -6,10 +6,10 @@ from ..annotation import Model, Tokenizer, Vocabulary
 from ..annotation.fine_tagger import FineTagger
 from ..annotation.induction import induce_parser
 from ..annotation.model import first_draft
-from ..annotation.structure import check_lengths
 from ..annotation.tagger import Tagger
 from ..annotation.vocabulary import check_tagset_size
 from ..corpus import NO_HEAD, Column, Corpus
+from ..corpus.faults import check_lengths
 from ..corpus.layers import erase
 from ..corpus.universal import UPOS_TAGS
 from ..corpus.witness import Witness

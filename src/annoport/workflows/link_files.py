@@ -27,7 +27,7 @@ def read_links(
     With a `text`, the links are checked against it, and have an entry for each of its pairs. A `partial`
     file may end before the text does.
     """
-    own, lengths = problems or Problems(), _lengths(text) if isinstance(text, ParallelText) else text
+    own, lengths = problems or Problems(), text.lengths() if isinstance(text, ParallelText) else text
     if isinstance(given, Links):
         links, name = given, "the links"
         check_links(links, name)
@@ -40,11 +40,6 @@ def read_links(
         for note in own.notes:
             reader.progress.note(note)
     return links
-
-
-def _lengths(text: ParallelText) -> Lengths:
-    source, target = (np.diff(side.segment_word_offsets) for side in (text.source, text.target))
-    return source[text.source_segments], target[text.target_segments]
 
 
 def with_lines(links: Links, count: int, partial: bool = False) -> Links:

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from ..annotation import Tokenizer
-from ..annotation.structure import check_given_heads, check_lengths
 from ..corpus import Corpus, Text
+from ..corpus.faults import check_given_heads, check_lengths
 from ..corpus.layers import COLUMN_LAYERS, ENTITIES, confidence_of, erase
 from ..runtime import InputError, Runtime
 from .gold import split_as_gold, with_gold

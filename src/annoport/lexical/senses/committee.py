@@ -8,10 +8,11 @@ import numpy as np
 
 from ...formats.model_file import State, require, require_array, require_offsets
 from ...learning.boosting import train_boosting
-from ...learning.examples import BIAS, MOST_COLUMNS, SparseWeights, number_features
+from ...learning.examples import BIAS, number_features
 from ...learning.kernel_pca import feature_relevance, train_components
 from ...learning.maximum_entropy import normalized, train_maximum_entropy
 from ...learning.naive_bayes import label_counts, train_naive_bayes
+from ...learning.sparse_weights import MOST_COLUMNS, SparseWeights
 from ...runtime import Runtime, shard_ranges
 from ...runtime.arrays import Floats, Ints, offsets_of, owners, ranks_in_groups
 from .voting import VOTERS, Voters, ask_voters

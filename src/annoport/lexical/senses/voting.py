@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...learning.examples import MOST_COLUMNS, SparseWeights, add_weights, find_key
 from ...learning.kernel_pca import neighbour_votes
+from ...learning.sparse_weights import MOST_COLUMNS, SparseWeights, add_weights, find_key
 from ...runtime.arrays import Floats, Ints
 from ...runtime.kernels import kernel
 

@@ -14,8 +14,8 @@ from ...corpus import Corpus
 from ...corpus.spans import Span
 from ...formats.gazetteer import Name, name_type
 from ...formats.model_file import State, require, require_array
-from ...learning.examples import SparseWeights
 from ...learning.features import hash_column
+from ...learning.sparse_weights import SparseWeights
 from ...runtime import Runtime
 from ...runtime.arrays import Bools, Floats, Ints, offsets_of, owners, places_in
 from ..advice import FIRM, OPEN, Offer, Options

@@ -15,9 +15,10 @@ from ...corpus.layers import ENTITIES
 from ...corpus.spans import OUTSIDE, Span, spans_of, tags_of
 from ...formats.model_file import State, require, require_array, require_labels
 from ...learning.boosting import train_boosting
-from ...learning.examples import SparseWeights, binary_examples, template_keys, with_bias
+from ...learning.examples import binary_examples, template_keys, with_bias
 from ...learning.features import Items, hash_column, hash_strings
 from ...learning.maximum_entropy import normalized
+from ...learning.sparse_weights import SparseWeights
 from ...learning.svm import train_svm
 from ...learning.transformations import Transformations
 from ...runtime import Runtime

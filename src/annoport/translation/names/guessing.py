@@ -14,9 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from anyascii import anyascii
 
-from ...learning.examples import SparseWeights, binary_examples, with_bias
+from ...learning.examples import binary_examples, with_bias
 from ...learning.features import hash_strings
 from ...learning.maximum_entropy import normalized, train_maximum_entropy
+from ...learning.sparse_weights import SparseWeights
 from ...runtime import Runtime
 from ...runtime.arrays import Ints
 from .chunking import LONGEST_WORD

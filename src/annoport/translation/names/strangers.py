@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from ...learning.examples import SparseWeights
+from ...learning.sparse_weights import SparseWeights
 from ...runtime import Runtime
 from ...runtime.arrays import Bools, Ints, offsets_of
 from ..text import AlignedText, Source, Vocabulary, linked_runs

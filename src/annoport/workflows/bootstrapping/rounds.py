@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...annotation.structure import check_given_heads
 from ...corpus import Corpus
+from ...corpus.faults import check_given_heads
 from ...corpus.layers import without_drafts
 from ...corpus.selection import Oracle
 from ...corpus.soundness import check_corpus
