@@ -121,3 +121,8 @@ def test_ebible_is_never_read_out_of_step(tmp_path):
     problems = Problems()
     assert read(saved(tmp_path / "b.txt", "Another text.\n"), problems=problems).keys is None
     assert "not taken for its keys" in problems.notes[0]
+
+
+def test_a_page_break_ends_no_verse_and_a_chapter_number_needs_no_space(tmp_path):
+    book = saved(tmp_path / "a.usfm", "\\id MAT\n\\c 1\n\\p\n\\v 1 One\n\\pb\nmore.\n\\c 2\\p\n\\v 1 Two.")
+    assert verses(book) == {"MAT 1:1": "One more.", "MAT 2:1": "Two."}

@@ -147,3 +147,9 @@ def test_of_two_header_rows_the_one_with_the_names_is_taken():
 
 def test_settings_among_the_columns_have_any_letter_case():
     assert Selection.parse("en,Sheet=Data,KEY=id") == Selection(["en"], key="id", sheet="Data")
+
+
+def test_a_first_row_that_may_be_a_title_is_kept_with_a_note():
+    english, german = texts(["My stories,", *ROWS], "1,2", problems := Problems())
+    assert (english.segments, german.segments) == (["My stories", *EN], ["", *DE])
+    assert problems.notes == ["t: 'My stories' is read as text; remove its row if it is a title."]

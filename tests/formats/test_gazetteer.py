@@ -20,3 +20,8 @@ def test_bad_lists_are_refused(tmp_path, text, message):
     (tmp_path / "names.tsv").write_text(text)
     with pytest.raises(InputError, match=message):
         read_gazetteer(tmp_path / "names.tsv")
+
+
+def test_a_quoted_tab_parts_no_columns(tmp_path):
+    (tmp_path / "names.tsv").write_text('"New\tYork"\tNueva York\n')
+    assert read_gazetteer(tmp_path / "names.tsv") == [Name("New York", "Nueva York")]

@@ -27,3 +27,10 @@ def test_a_missing_or_further_column_is_refused(line, tmp_path):
 
 def test_a_header_and_its_titles_are_no_rows(tmp_path):
     assert rows_of("German contractions\n\nToken;Words\nim;in dem\n", tmp_path) == [("im", ["in", "dem"])]
+
+
+@pytest.mark.parametrize("separator", "\t;,")
+def test_a_title_that_ends_in_a_separator_is_no_rule(separator, tmp_path):
+    with pytest.raises(InputError, match=r"line 1.*title"):
+        rows_of(f"Rules for German{separator}\nim{separator}in dem\n", tmp_path)
+    assert len(rows_of(f"zum zu dem{separator}\nim in dem{separator}\n", tmp_path)) == 2

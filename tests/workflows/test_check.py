@@ -105,3 +105,9 @@ def test_the_command_gives_every_line_and_fails_only_on_errors(tmp_path):
     assert run.stdout.endswith("0 errors, 9 remarks.\n")
     run = run_annoport("check", "a.txt", "absent.txt", "--json", cwd=tmp_path)
     assert (run.returncode, json.loads(run.stdout)["errors"], len(json.loads(run.stdout)["findings"])) == (1, 1, 10)
+
+
+def test_a_format_beside_standard_input_is_meant_for_that_alone(tmp_path):
+    (tmp_path / "en.txt").write_text("Dogs\n")
+    run = run_annoport("check", "-", "en.txt", "--format", "conll", "--json", cwd=tmp_path, stdin="Honden\tO\n")
+    assert [content["format"] for content in json.loads(run.stdout)["contents"]] == ["conll", "txt"]

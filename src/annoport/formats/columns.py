@@ -93,6 +93,8 @@ class Table:
         if header and header[0] != "key" and all(map(str.isdecimal, selection.names)):
             problems.note(f"{name}: line {head[start - 1][0]} is taken for a header.")
         sample = [cells for cells in sample[start:] if any(cells)]
+        if header is None and headers.may_be_title(sample):
+            problems.note(f"{name}: {excerpt(sample[0][0])} is read as text; remove its row if it is a title.")
         width = len(header) if header else headers.usual_width(sample)
         if not separator:
             width = max([width, *map(len, sample)])

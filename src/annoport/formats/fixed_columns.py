@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterator, Sequence
 
-from .tables import unquoted
+from .tables import split_at_tabs, unquoted
 
 MOST_TITLES = 8
 _SAMPLE = 20
@@ -38,7 +38,7 @@ def rows_of(lines: Sequence[str], headings: Sequence[str], required: int) -> Ite
 
 def _cells(line: str, separator: str) -> list[str]:
     if separator == "\t":
-        cells = [cell.strip() for cell in line.split("\t")]
+        cells = [cell.strip() for cell in split_at_tabs(line)]
         # A spreadsheet's quotes touch the text. Quotation marks that are tokens stand apart.
         cells = [cell if cell.startswith('" ') and cell.endswith(' "') else unquoted(cell) for cell in cells]
     else:

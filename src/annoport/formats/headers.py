@@ -101,6 +101,12 @@ def _after_titles(rows: Sequence[Cells], sizes: Sequence[int]) -> int:
     return max(marked, default=0)
 
 
+def may_be_title(rows: Sequence[Cells]) -> bool:
+    """Whether the first row, unlike the next, fills only its first cell. It may just lack its translation."""
+    alone = [not any(row[1:]) for row in rows]
+    return alone[:2] == [True, False] and not _mostly(_NUMBERED.fullmatch, column_of(rows, 0))
+
+
 def _shape(key: str) -> str:
     return re.sub(r"\d+", "9", re.sub(r"[^\W\d]+", "a", key))
 

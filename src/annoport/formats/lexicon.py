@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..runtime import InputError, PathLike, read_lines
 from ..runtime.errors import excerpt
 from ..runtime.files import display_name
-from .tables import table_lines, unguarded, unquoted
+from .fixed_columns import MOST_TITLES
+from .tables import split_at_tabs, table_lines, unguarded, unquoted
 
 _SEPARATORS = "\t", "|||", ";", ","
 
@@ -33,26 +34,35 @@ def read_word_list(path: PathLike, encoding: str = "utf-8") -> list[tuple[str, s
 def parse_word_list(text: list[str], name: str) -> list[tuple[str, str]]:
     """A source and a target on each line, with a tab, `|||`, a semicolon, a comma or a space between them.
 
-    Further columns, comments after `# `, and entries with an empty side are passed over.
+    Further columns, comments after `# `, entries with an empty side, and a header with its titles are passed over.
     """
     lines = [(number, line) for number, line in enumerate(text, 1) if line.strip() and not line.startswith("# ")]
     separator = next((mark for mark in _SEPARATORS if 2 * sum(mark in line for _, line in lines) > len(lines)), None)
-    entries = []
-    for number, line in lines:
+    start, first, second = _layout([_cells(line, separator) for _, line in lines[:MOST_TITLES]])
+    entries, needed = [], max(first, second) + 1
+    for number, line in lines[start:]:
         cells = _cells(line, separator)
-        if len(cells) < 2 or (separator is None and len(cells) > 2):
+        if len(cells) < needed or (separator is None and len(cells) > 2):
             between = {None: "a tab", "\t": "a tab"}.get(separator, repr(separator))
             problem = f"expected a source word, {between} and a target word, but found {excerpt(line)}"
             raise InputError(name, problem, number)
-        source, target = map(unguarded, cells[:2])
+        source, target = unguarded(cells[first]), unguarded(cells[second])
         if source and target:
             entries.append((source, target))
-    header = [cell.lower() for entry in entries[:1] for cell in entry]
-    if sorted(header) == ["source", "target"]:
-        entries = entries[1:] if header[0] == "source" else [(second, first) for first, second in entries[1:]]
     if not entries:
         raise InputError(name, "holds no word pairs; write a source word, a tab and a target word")
     return entries
+
+
+def _layout(rows: list[list[str]]) -> tuple[int, int, int]:
+    """The first row of words, and the columns of the source and the target."""
+    for number, cells in enumerate(rows, 1):
+        names = [cell.lower() for cell in cells]
+        if "source" in names and "target" in names:
+            return number, names.index("source"), names.index("target")
+    # The English word `key` may begin a list too, but numbers do not follow it.
+    numbered = len(rows) > 1 and all(cells[0].isdecimal() for cells in rows[1:])
+    return (1, 1, 2) if numbered and len(rows[0]) > 2 and rows[0][0].lower() in ("key", "id", "") else (0, 0, 1)
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
@@ -61,4 +71,5 @@ def _cells(line: str, separator: str | None) -> list[str]:
             cell.strip()
             for cell in next(csv.reader([line.replace("\r", " ")], delimiter=separator, skipinitialspace=True))
         ]
-    return [unquoted(cell.strip()) for cell in line.split(separator)]
+    cells = split_at_tabs(line) if separator == "\t" else line.split(separator)
+    return [unquoted(cell.strip()).strip() for cell in cells]

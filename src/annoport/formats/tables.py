@@ -10,6 +10,8 @@ Cell = str | int | float | None
 _FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]")  # A spreadsheet would compute such a cell.
 _BREAKS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]")
 QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+# Two lone quotation marks, or ones that stand apart as tokens do, quote nothing.
+_QUOTED_CELL = re.compile(rf'(?<![^\t])(?!"\t"|" ){QUOTED.pattern}(?![^\t])')
 
 
 def table_lines(rows: Iterable[Iterable[Cell]]) -> Iterator[str]:
@@ -24,6 +26,13 @@ def write_table(path: PathLike, rows: Iterable[Iterable[Cell]]) -> None:
 def read_cell(cell: str) -> str:
     """The text that a cell was written from, except that its tabs and line breaks have become spaces."""
     return unguarded(unquoted(cell))
+
+
+def split_at_tabs(line: str) -> list[str]:
+    """A line's cells, still quoted. A tab inside a quoted one becomes a space."""
+    if '"' in line:
+        line = _QUOTED_CELL.sub(lambda cell: cell[0].replace("\t", " "), line)
+    return line.split("\t")
 
 
 def unquoted(cell: str) -> str:

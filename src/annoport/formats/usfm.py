@@ -18,8 +18,8 @@ _FILE = re.compile(rf"[^.].*\.(?:{'|'.join(EXTENSIONS)})(?:\.gz|\.xz)?", re.IGNO
 
 # Tags on every word would take the parser twenty times as long as the text, so they go first. Lines are kept.
 _ATTRIBUTES = re.compile(r'\|[^\\\n|]*+(?=\\\+?(?:w|rb|xt|jmp|k|ref|z\w*)?\*)|\| *[\w-]+ *= *"[^\\\n|]*+')
-_WORD_TAGS = re.compile(r"\\\+?w(?:\*| |(?=\n))|\\[a-z\d]+-[se]\b *(?:\\\*)?|\\s5\b|\\ts *\\\*")
-_UNSPACED = re.compile(r"(\\[cv](?=\d)|\\[a-z\d]++(?=\\(?!\*))|\\v \d+(?=\\))|(\\[cv])[^\S\n ]")
+_WORD_TAGS = re.compile(r"\\\+?w(?:\*| |(?=\n))|\\[a-z\d]+-[se]\b *(?:\\\*)?|\\(?:s5|pb)\b|\\ts *\\\*")
+_UNSPACED = re.compile(r"(\\[cv](?=\d)|\\[a-z\d]++(?=\\(?!\*))|\\[cv] \d+(?=\\))|(\\[cv])[^\S\n ]")
 _BAR = "\0"  # Any other bar is text, often typed for a danda. The parser would drop the rest of its line.
 _PART = re.compile(r"\\(id|c)\s+(\S*)")
 _VERSES = re.compile(r"(\d{1,4})([^\W\d]?)(?:[-–,](?:\d{1,4}[^\W\d]?,)*(\d{1,4})([^\W\d]?))?\.?")

@@ -9,6 +9,7 @@ from ..runtime.files import display_name
 from .fixed_columns import MOST_TITLES
 
 _HEADER = re.compile(r"(?i)(?:word|form|token) (?:tags?|u?pos|words|parts|splits?)")
+_LONE_CELL = re.compile(r'(?:"[^"]*"|[^\t,;]+)([\t,;])\1*')
 _SEPARATORS = re.compile(r"[\s,;]+")
 # The first character is always the word's, so that a comma can be listed too.
 _HEADWORD = re.compile(r'(?P<word>".+?"(?=[\s,;])|.[^\s,;]*)(?P<rest>.*)', re.DOTALL)
@@ -16,8 +17,10 @@ _HEADWORD = re.compile(r'(?P<word>".+?"(?=[\s,;])|.[^\s,;]*)(?P<rest>.*)', re.DO
 
 def read_word_table(path: PathLike, encoding: str, example: str) -> list[tuple[str, list[str], int]]:
     """Each line's word, the items after it, and its number. Blank lines, and those that begin `# `, are skipped."""
-    rows = []
-    for number, line in _filled_lines(path, encoding):
+    rows, lines = [], _filled_lines(path, encoding)
+    _refuse_title(lines, display_name(path))
+    for number, written in lines:
+        line = written.strip()
         word, rest = _HEADWORD.fullmatch(line).group("word", "rest") if "\t" not in line else line.split("\t", 1)  # type: ignore[union-attr]
         word, values = word.strip(), _items(rest)
         # `zum TAB zu dem TAB a remark` could be told from three words only by guessing.
@@ -35,9 +38,18 @@ def read_labels(path: PathLike, encoding: str) -> list[str]:
 
 def _filled_lines(path: PathLike, encoding: str) -> list[tuple[int, str]]:
     """Those under the header, if there is one."""
-    lines = [line.strip() for line in read_lines(path, encoding)]
+    lines = [line.lstrip() for line in read_lines(path, encoding)]
     start = next((number for number, line in enumerate(lines[:MOST_TITLES], 1) if _is_header(line)), 0)
     return [(number, line) for number, line in enumerate(lines[start:], start + 1) if _items(line) and line[:2] != "# "]
+
+
+def _refuse_title(lines: list[tuple[int, str]], name: str) -> None:
+    """A spreadsheet ends a lone cell with separators, and its words would pass for a word and its items."""
+    if len(lines) > 1 and (lone := _LONE_CELL.fullmatch(lines[0][1].rstrip(" "))):
+        separator = lone[1]
+        if all(separator in line.rstrip(" " + separator) for _, line in lines[1:]):
+            problem = f"{excerpt(lines[0][1].strip())} fills only one column; if it is a title, begin it with '# '"
+            raise InputError(name, problem, lines[0][0])
 
 
 def _is_header(line: str) -> bool:

@@ -14,7 +14,7 @@ from ..formats.columns import Selection, Table
 from ..formats.several import read_several
 from ..pairing import pair
 from ..runtime import AnnoportError, PathLike, Problems, Progress, Runtime
-from ..runtime.files import display_name
+from ..runtime.files import STANDARD_INPUT, display_name
 from .checking.models import MODEL, model_content
 from .checking.pairs import examine
 from .checking.result import REMARK, Check, Content, Finding
@@ -89,7 +89,10 @@ class _Checker:
     def read(self, files: Sequence[PathLike | Text | Corpus]) -> Iterator[tuple[Text | Corpus | None, str]]:
         """Each text with its format. None holds the place of a file that could not be read."""
         selection = Selection.parse(self.reader.columns)
-        loaded = [self._load(file, selection) for file in files]
+        # As in other commands, a format that is given beside standard input is meant for that alone.
+        piped = [isinstance(file, str) and file == STANDARD_INPUT for file in files]
+        asked = [self.reader.format if own or not any(piped) else None for own in piped]
+        loaded = [self._load(file, format, selection) for file, format in zip(files, asked, strict=True)]
         format_of = {content.name: format for content, format in loaded if content is not None}
         # Tables share out the columns that are named. Otherwise one table's fault need not stop the next.
         shared = any((selection.names, selection.key, selection.sheet)) and all(one is not None for one, _ in loaded)
@@ -103,11 +106,13 @@ class _Checker:
                 format = "" if text is None else format_of.get(text.name) or format_of[text.name.rpartition("[")[0]]
                 yield from self._sides(text, format)
 
-    def _load(self, file: PathLike | Text | Corpus, selection: Selection) -> tuple[Text | Corpus | Table | None, str]:
+    def _load(
+        self, file: PathLike | Text | Corpus, format: str | None, selection: Selection
+    ) -> tuple[Text | Corpus | Table | None, str]:
         with self.listing("reading", file.name if isinstance(file, Text | Corpus) else display_name(file)) as problems:
             if not isinstance(file, str | os.PathLike):
                 return Reader().read(file), "in memory"
-            format = formats.format_of(file, self.reader.format)
+            format = formats.format_of(file, format)
             return load(file, format, self.reader.encoding, selection, problems), format
         return None, ""
 
