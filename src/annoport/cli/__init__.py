@@ -33,7 +33,8 @@ for command in (
     *(demo, check, transfer, annotate, review, search, pair, align, symmetrize, project),
     *(train, bootstrap, induce, valency, export, convert, score),
 ):
-    app.command()(command)
+    # Left to itself, the list of commands cuts each summary off at the end of the line.
+    app.command(short_help=(command.__doc__ or "").partition("\n")[0])(command)
 for name, group in {"mt": mt, "senses": senses, "verbs": verbs}.items():
     app.add_typer(group, name=name)
 
@@ -57,6 +58,7 @@ def annoport(
     \b
     Examples:
       annoport demo
+      annoport check nl.tsv en.tsv
       annoport transfer nl.tsv --from en.tsv -o dutch
       annoport --install-completion
     """

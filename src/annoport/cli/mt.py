@@ -9,7 +9,7 @@ import annoport
 from .options import Cluster, Columns, Encoding, Format, Lenient, Output, Quiet, Seed, Threads, Tokenized
 from .output import file_or_none, print_chunks
 
-_HELP = """Phrase-based translation: train a translator on a text and its translation, and use it.
+_HELP = """Train a phrase-based translator, and translate with it.
 
 \b
 Example:
@@ -160,7 +160,7 @@ def export(
     arpa: Annotated[str | None, Option(metavar="FILE", help="Write the language model here.")] = None,
     phrase_table: Annotated[str | None, Option(metavar="FILE", help="Write the phrase table here.")] = None,
 ) -> None:
-    """Write a model's language model as ARPA, or its phrase table as Moses does.
+    """Write the ARPA language model or the Moses phrase table.
 
     \b
     Example:

@@ -20,7 +20,7 @@ _CONFIDENCE = (
 
 @senses.callback()
 def describe() -> None:
-    """Learn the senses of words from samples, and choose them in new text.
+    """Learn word senses from samples, and choose them in new text.
 
     \b
     Example:

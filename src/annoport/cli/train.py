@@ -13,7 +13,7 @@ _DELEXICALIZED = "Learn a parser that sees only UPOS tags, for other languages t
 
 
 def train(
-    corpora: Annotated[list[str], Argument(metavar="CORPUS...", help="Annotated files, complete or partial.")],
+    corpora: Annotated[list[str], Argument(metavar="CORPUS", help="Annotated files, complete or partial.")],
     output: Annotated[str, Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     layers: Annotated[str | None, Option(metavar="LIST", help=_LAYERS)] = None,
     relations: Annotated[str | None, Option(metavar="LIST", help=_RELATIONS)] = None,

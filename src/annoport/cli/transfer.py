@@ -17,7 +17,7 @@ _CACHE = "Where the engine's translations are kept. [default: DIR/translations.s
 
 @with_job_options
 def transfer(
-    targets: Annotated[list[str], Argument(metavar="TARGET...", help=_TARGETS)],
+    targets: Annotated[list[str], Argument(metavar="TARGET", help=_TARGETS)],
     output: Annotated[str, Option("--output", "-o", metavar="DIR", help="The folder for the results.")],
     sources: Sources = None,
     translate_with: Annotated[str | None, Option(metavar="ENGINE", help=_ENGINE)] = None,

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 verbs = Typer(
     no_args_is_help=True,
     rich_markup_mode=None,
-    help="""Sort English verbs into semantic classes, from a few examples of each.
+    help="""Sort English verbs into semantic classes, from a few examples.
 
     \b
     Example:
