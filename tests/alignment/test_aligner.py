@@ -144,6 +144,17 @@ def test_known_links_are_kept_and_must_fit(toy):
         align(toy[0][:30], toy[1][:30], known_links=Links.of_pairs([[], [(0, 99)], *known[2:]]))
 
 
+@pytest.mark.parametrize(("kind", "weight"), [(np.int64, 1.0), (np.uint8, 1), (np.int32, np.float32(5))])
+def test_known_links_may_come_in_arrays_of_any_type(toy, kind, weight):
+    sides, usual = [side[:20] for side in toy[:2]], Links.of_pairs([[(0, 2)], *[[]] * 18, [(1, 0)]])
+    own = Links(usual.offsets, usual.source.astype(kind), usual.target.astype(kind), np.full(2, weight))
+    assert list(align(*sides, known_links=own)) == list(align(*sides, known_links=usual))
+
+
+def test_a_slice_gives_a_list_of_pairs(aligned):
+    assert aligned[-3::2] == [aligned[297], aligned[299]]
+
+
 def test_a_model_of_tagged_text_also_aligns_text_without_tags(toy, f1, tmp_path):
     source, target = corpus(toy[0]), corpus(toy[1])
     tags = source.form.map(lambda word: ("NOUN", "VERB", "ADJ", "_")[len(word) % 4])

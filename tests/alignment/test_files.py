@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 
 import pytest
 from hypothesis import given
@@ -28,6 +29,11 @@ def test_the_command_writes_every_output_and_its_model_draws_a_pair(files, toy, 
     run = run_annoport("align", "k.txt", "--model", "m", "--show", 2, "--svg", "p.svg", cwd=files)
     assert run.stdout == aligned[1].grid() + "\n"
     assert toy[1][1].split()[0] in (files / "p.svg").read_text()
+
+
+def test_a_path_need_not_print_as_one(files, aligned):
+    entries = {entry.name: entry for entry in os.scandir(files)}
+    assert list(align(entries["a.txt"], entries["b.txt"]).links) == list(aligned.links)
 
 
 def test_offsets_point_into_raw_text(tmp_path):

@@ -129,6 +129,10 @@ def test_any_text_gives_trees_that_spell_it(english, segments):
     assert parse_conllu(text_of(corpus)).form.strings() == corpus.form.strings()
 
 
+def test_half_a_surrogate_pair_is_a_character_like_any_other(english):
+    assert annoport.annotate(english, ["A cut \ud83d emoji"])[0].text == "A cut \ud83d emoji"
+
+
 def test_predicted_entities_fit_the_given_ones(english):
     found = annoport.annotate(english, corpus_of("Barack/_/_/_/_/NER=B-MISC Obama spoke", "the dog/_/_/_/_/NER=I-PET"))
     assert found.attribute("NER").strings() == ["B-MISC", "I-MISC", "O", "B-PET", "I-PET"]

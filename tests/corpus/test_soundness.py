@@ -21,6 +21,7 @@ BROKEN_CORPORA = [
     ({"sentence_offsets": np.array([0, 0, 3])}, "has no words"),
     ({"segment_offsets": np.array([0, 3, 2])}, "segments do not fit"),
     ({"keys": ["1"]}, "keys"),
+    ({"form": Column.encode(["a", "b", ""])}, "sentence 2 has an empty word"),
 ]
 BROKEN_LINKS = [
     ({"source": np.array([0, -1, 0], np.int32)}, "line 1: the link -1-1"),

@@ -33,11 +33,18 @@ class Blocks:
 
     def cut(self, links: Links | None) -> Iterator[Links | None]:
         """Each run's part of the whole text's links."""
-        return (None if links is None else take_pairs(links, np.arange(*span)) for span in pairwise(self.offsets))
+        return (None if links is None else _part(links, *span) for span in pairwise(self.offsets))
 
 
 def in_blocks(text: ParallelText | Blocks) -> Blocks:
     return text if isinstance(text, Blocks) else Blocks([text])
+
+
+def _part(links: Links, first: int, last: int) -> Links:
+    """In the types that kernels and buffers count on, since a user's arrays may have any."""
+    part = take_pairs(links, np.arange(first, last))
+    weight = np.minimum(part.weight, 1).astype(np.float32)
+    return Links(part.offsets, part.source.astype(np.int32), part.target.astype(np.int32), weight)
 
 
 def _check_lengths(text: ParallelText, before: int) -> None:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from typing import overload
 
 import numpy as np
 
@@ -64,7 +65,13 @@ class Alignment(Tabular):
     def __len__(self) -> int:
         return len(self._blocks)
 
-    def __getitem__(self, pair: int) -> AlignedPair:
+    @overload
+    def __getitem__(self, pair: int) -> AlignedPair: ...
+    @overload
+    def __getitem__(self, pair: slice) -> list[AlignedPair]: ...
+    def __getitem__(self, pair: int | slice) -> AlignedPair | list[AlignedPair]:
+        if isinstance(pair, slice):
+            return [self[number] for number in range(len(self))[pair]]
         pair = range(len(self))[pair]
         block = bisect_right(self._blocks.offsets, pair) - 1
         text, (links, scores), pair = self._blocks.texts[block], self._found[block], pair - self._blocks.offsets[block]

@@ -14,7 +14,7 @@ from ..corpus import NO_HEAD, Corpus
 from ..corpus.evidence import Evidence
 from ..corpus.faults import check_given_heads, check_lengths
 from ..corpus.universal import UPOS_TAGS, base_relation
-from ..corpus.witness import Witness
+from ..corpus.witness import Relay, Witness
 from ..formats.model_file import State
 from ..learning.features import Items, hash_strings
 from ..runtime import InputError, Runtime
@@ -58,18 +58,19 @@ class Delexicalizer:
             induced = universal_heads(corpus, runtime, _GRAMMAR_PASSES)
             heads |= induced
             trusted = replace(induced, trust=dict.fromkeys(induced.sources, _GRAMMAR_TRUST))
-            draft = replace(draft, witness=_Advised(draft.witness, trusted))
+            draft = replace(draft, witness=_WithHeads(draft.witness, trusted))
         return replace(draft, items=_tag_items(corpus, heads, np.zeros(len(corpus), np.int64)))
 
 
-class _Advised(Witness):
+class _WithHeads(Relay):
     """Adds votes on heads to what another witness says."""
 
     def __init__(self, witness: Witness, heads: Evidence) -> None:
-        self._witness, self._heads = witness, heads
+        super().__init__(witness)
+        self._heads = heads
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
-        outside = self._witness.evidence(layer, corpus)
+        outside = super().evidence(layer, corpus)
         return outside if layer != "head" else self._heads if outside is None else outside | self._heads
 
 

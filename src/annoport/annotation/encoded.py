@@ -10,7 +10,7 @@ import numpy as np
 from ..corpus import Corpus
 from ..corpus.evidence import Evidence, Votes, scale_rows
 from ..corpus.layers import ENTITIES
-from ..corpus.witness import Witness
+from ..corpus.witness import Relay, Witness
 from ..formats.model_file import State, require_array
 from ..learning.weights import sequences_to_learn
 from ..neural.encoder import LAYERS, Encoder
@@ -99,7 +99,7 @@ class EncoderVoter:
         from ..neural.reading import Reading
 
         reading = Reading.of(draft.corpus, self._network, self.encoder, runtime)
-        return replace(draft, witness=_Advised(draft.witness, reading, self.labels))
+        return replace(draft, witness=_WithEncoder(draft.witness, reading, self.labels))
 
     @cached_property
     def _network(self) -> "Network":
@@ -113,16 +113,15 @@ class EncoderVoter:
         return network
 
 
-class _Advised(Witness):
+class _WithEncoder(Relay):
     """Adds the network's probabilities, given what another witness says, to the votes of that witness."""
 
     def __init__(self, witness: Witness, reading: "Reading", labels: Mapping[str, Sequence[str] | None]) -> None:
-        self._witness, self._reading, self._labels = witness, reading, labels
-        self.tag_affinity, self.counterparts = witness.tag_affinity, witness.counterparts  # type: ignore[method-assign]
-        self.layers, self.argument_votes = witness.layers, witness.argument_votes  # type: ignore[method-assign]
+        super().__init__(witness)
+        self._reading, self._labels = reading, labels
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
-        outside = self._witness.evidence(layer, corpus)
+        outside = super().evidence(layer, corpus)
         if layer not in self._labels:
             return outside
         reading, labels, noise = self._reading, self._labels[layer], settings.noise(layer, training=False)

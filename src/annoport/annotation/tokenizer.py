@@ -173,7 +173,8 @@ def _learn_cuts(analyses: Mapping[str, Counter[tuple[int, ...]]], runtime: Runti
 def _characters(chunks: Sequence[str]) -> Items:
     """Each chunk's characters, with what the rules make of them. `piece` is the rules' token around a character."""
     offsets = offsets_of([len(chunk) for chunk in chunks])
-    points, codes = np.unique(np.frombuffer("".join(chunks).encode("utf-32-le"), np.uint32), return_inverse=True)
+    text = "".join(chunks).encode("utf-32-le", "surrogatepass")
+    points, codes = np.unique(np.frombuffer(text, np.uint32), return_inverse=True)
     characters = Column.of_labels(codes, [chr(point) for point in points.tolist()])
     kinds = characters.map(lambda character: unicodedata.category(character) + "u" * is_unspaced(character))
     pieces = Column.encode([piece for chunk in chunks for piece in split_chunk(chunk)])

@@ -22,7 +22,7 @@ from ..corpus.layers import (
     given,
     without_drafts,
 )
-from ..corpus.witness import Witness
+from ..corpus.witness import Relay, Witness
 from ..learning.weights import Prior
 from ..runtime import Runtime
 from ..runtime.memory import return_freed_memory
@@ -59,21 +59,20 @@ class Curriculum:
     stages: Stages = NOT_KEPT  # Where each component is kept once it is learned.
 
 
-class _WithDrafts(Witness):
+class _WithDrafts(Relay):
     """Adds a corpus's marked values, as soft evidence, to what another witness says."""
 
     def __init__(self, corpus: Corpus, witness: Witness) -> None:
-        self._corpus, self._witness = corpus, witness
-        self.tag_affinity, self.counterparts = witness.tag_affinity, witness.counterparts  # type: ignore[method-assign]
-        self.layers = witness.layers  # type: ignore[method-assign]
+        super().__init__(witness)
+        self._corpus = corpus
 
     def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
-        own, outside = Evidence.of_layer(self._corpus, layer), self._witness.evidence(layer, corpus)
+        own, outside = Evidence.of_layer(self._corpus, layer), super().evidence(layer, corpus)
         return own if outside is None else own | outside
 
     def argument_votes(self) -> Mapping[str, PairVotes]:
         weights = np.nan_to_num(confidence_of(self._corpus, ARGUMENTS))
-        return {INPUT: PairVotes.of_words(stated_pairs(self._corpus), weights), **self._witness.argument_votes()}
+        return {INPUT: PairVotes.of_words(stated_pairs(self._corpus), weights), **super().argument_votes()}
 
 
 def train_components(

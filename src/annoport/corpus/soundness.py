@@ -31,6 +31,9 @@ def check_corpus(corpus: Corpus) -> None:
     for listed in corpus.keys, corpus.texts:
         expect(listed is None or len(listed) == corpus.segment_count, "its keys or texts do not fit its segments")
     expect(_are_integers(corpus.head) and len(corpus.head) == size, "it has not one whole number as each word's head")
+    if "" in corpus.form.table and corpus.form.isin("").any():
+        sentence = int(corpus.sentence_of_word[corpus.form.isin("").argmax()])
+        raise InputError(corpus.name, f"sentence {sentence + 1} has an empty word; leave it out")
     if size and (corpus.head != NO_HEAD).any():
         wrong = (corpus.head < NO_HEAD) | (corpus.head > np.repeat(lengths, lengths))
         for word in np.flatnonzero(wrong)[:1].tolist():

@@ -43,3 +43,25 @@ class Witness:
     def tag_affinity(self, tags: Sequence[str]) -> Floats | None:
         """The prior log-odds [tags, tags + 1] of each tag depending on each tag, or on the root."""
         return None
+
+
+class Relay(Witness):
+    """Passes on all that another witness says. A subclass adds votes of its own."""
+
+    def __init__(self, witness: Witness) -> None:
+        self._witness = witness
+
+    def layers(self) -> Sequence[str]:
+        return self._witness.layers()
+
+    def evidence(self, layer: str, corpus: Corpus) -> Evidence | None:
+        return self._witness.evidence(layer, corpus)
+
+    def argument_votes(self) -> Mapping[str, PairVotes]:
+        return self._witness.argument_votes()
+
+    def counterparts(self) -> Sequence[Counterparts]:
+        return self._witness.counterparts()
+
+    def tag_affinity(self, tags: Sequence[str]) -> Floats | None:
+        return self._witness.tag_affinity(tags)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formats.model_file import State, require, require_array
-from ..runtime.arrays import Ints
+from ..runtime.arrays import Ints, places_in
 from .examples import template_keys
 from .features import Items
 
@@ -63,10 +63,9 @@ def _matches(keys: Ints, wanted: Ints) -> tuple[Ints, Ints]:
     sieve = np.zeros(_SIEVE, bool)
     sieve[wanted >> _SIEVE_SHIFT] = True
     items, slots = np.nonzero(sieve[keys >> _SIEVE_SHIFT])
-    order, found = np.argsort(wanted), keys[items, slots]
-    places = order[np.searchsorted(wanted[order], found) % len(wanted)]
-    exact = wanted[places] == found
-    return items[exact], places[exact]
+    order = np.argsort(wanted)
+    places = places_in(wanted[order], keys[items, slots])
+    return items[places >= 0], order[places[places >= 0]]
 
 
 def _relabelled(keys: Ints, labels: Ints, rules: Ints) -> Ints:

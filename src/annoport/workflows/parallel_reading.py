@@ -32,8 +32,9 @@ class ParallelReader(NamedTuple):
     def blocks(self, source: TextLike, target: TextLike | None = None) -> Blocks:
         """Two texts, or one that has both sides. All of it is read and checked before this returns."""
         given = [source] if target is None else [source, target]
-        if all(map(self._has_plain_lines, given)):
-            return self._streamed([str(path) for path in given])
+        paths = [os.fspath(text) for text in given if isinstance(text, str | os.PathLike)]
+        if len(paths) == len(given) and all(map(self._has_plain_lines, paths)):
+            return self._streamed(paths)
         ours, theirs = self._read_whole(source, target)
         if isinstance(ours, Text) and isinstance(theirs, Text) and ours.keys is theirs.keys is None:
             names = ours.name, theirs.name
@@ -46,13 +47,9 @@ class ParallelReader(NamedTuple):
         sources = [ours, *(self.reader.for_other_files().read(other, "the other translation") for other in others)]
         return pair_all([self.split_source(one) for one in sources], self.split_target(theirs))
 
-    def _has_plain_lines(self, text: TextLike) -> bool:
+    def _has_plain_lines(self, path: str) -> bool:
         format, columns = self.reader.format, self.reader.columns
-        return (
-            isinstance(text, str | os.PathLike)
-            and not formats.needs_whole_file(text, format, columns)
-            and formats.format_of(text, format) == "txt"
-        )
+        return not formats.needs_whole_file(path, format, columns) and formats.format_of(path, format) == "txt"
 
     def _streamed(self, paths: Sequence[str]) -> Blocks:
         problems, names = Problems(self.reader.lenient), (display_name(paths[0]), display_name(paths[-1]))

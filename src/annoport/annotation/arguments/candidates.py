@@ -9,7 +9,7 @@ import numpy as np
 from ...corpus import UNKNOWN, Corpus
 from ...corpus.arguments import Pairs, PairVotes
 from ...corpus.evidence import Evidence, Matrix, scale_rows, vote_matrix
-from ...runtime.arrays import Bools, Ints
+from ...runtime.arrays import Bools, Ints, places_in
 
 _NEAREST = 6  # On each side of a verb.
 _LEAST_VOTE = 0.1
@@ -51,10 +51,10 @@ class Candidates:
         return Evidence(labels, self._matrix(labels, certain), {name: m for name, m in sources.items() if m.nnz})
 
     def _matrix(self, labels: Sequence[str], votes: PairVotes) -> Matrix:
-        keys, pairs = np.append(self.verb * self.word_count + self.word, np.iinfo(np.int64).max), votes.pairs
+        keys, pairs = self.verb * self.word_count + self.word, votes.pairs
         wanted = pairs.verb * np.int64(self.word_count) + pairs.word
-        rows, options = np.searchsorted(keys, wanted), pairs.label.indices_in(labels)
-        found, shape = keys[rows] == wanted, (len(self), len(labels))
+        rows, options = places_in(keys, wanted), pairs.label.indices_in(labels)
+        found, shape = rows >= 0, (len(self), len(labels))
         named, unnamed = found & (options > 0), found & (options <= 0)
         matrix = vote_matrix(rows[named], options[named], pairs.confidence[named], shape)
         # A relation that is not among the labels may be any of them.
