@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import run_annoport
 
-from annoport import AnnoportError, InputError, align
+from annoport import AnnoportError, InputError, Links, align
 from annoport.formats import joint, lexicon, pharaoh
 from annoport.workflows.align import read_guidance
 from annoport.workflows.inputs import Reader
@@ -133,3 +133,7 @@ def test_a_bible_without_its_references_is_refused_wherever_its_first_range_is(t
     (bible := tmp_path / "bible.txt").write_text("a b\n" * 250 + "<range>\n")
     with pytest.raises(InputError, match=r"line 251.*vref"):
         align(bible, bible)
+
+
+def test_known_links_may_have_entries_for_blank_pairs_at_the_end():
+    assert align(["a", ""], ["b", ""], known_links=Links.of_pairs([[(0, 0)], []])).links[0] == [(0, 0)]

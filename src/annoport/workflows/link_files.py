@@ -33,7 +33,8 @@ def read_links(
         check_links(links, name)
     else:
         links, name = pharaoh.read(given, reader.encoding, own, base=base, lengths=lengths), display_name(given)
-        links = links if lengths is None else with_lines(links, len(lengths[0]), partial)
+    if lengths is not None:
+        links = with_lines(links, len(lengths[0]), partial and not isinstance(given, Links))
     for error in misfits(links, lengths, name) if lengths else ():
         own.report(error)
     if reader.progress and problems is None:
