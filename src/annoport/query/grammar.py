@@ -114,7 +114,7 @@ def parse_tree(text: str, start: str) -> Tree[Token]:
         ended = getattr(getattr(error, "token", None), "type", None) == "$END"
         position = len(text.rstrip()) if ended else error.pos_in_stream or 0
         problem = _problem(text, position, error.interactive_parser.accepts())  # type: ignore[no-untyped-call]
-        raise RequestError(PLACES[start], problem, text, position) from None
+    raise RequestError(PLACES[start], problem, text, position)  # Out here, since Lark's error cannot be pickled.
 
 
 def _problem(text: str, position: int, accepted: set[str]) -> str:

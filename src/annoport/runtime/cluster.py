@@ -204,6 +204,7 @@ def _run(task: Callable[[Any], Any], shard: bytes) -> bytes:
         return cloudpickle.dumps(task(pickle.loads(shard)))
     except Exception as error:
         error.add_note("On a worker:\n" + "".join(traceback.format_tb(error.__traceback__)))
+        error.__context__ = error.__cause__ = None  # Dask has these pickled too, which not every error can be.
         return cloudpickle.dumps(error)
 
 
