@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from importlib import resources
 from typing import Protocol
 
@@ -88,8 +89,7 @@ class Model:
     def load(cls, path: PathLike) -> "Model":
         """Read a model file, or the built-in English model for `en`."""
         if path == ENGLISH:
-            with resources.as_file(resources.files(__package__) / "english.annoport") as built_in:
-                return cls.load(built_in)
+            return english_model()
         return read_model(path, _KIND, FORMAT_VERSION, cls.from_state)
 
     @classmethod
@@ -123,6 +123,12 @@ class Model:
                 draft = component.apply(draft, runtime)
                 advance(1)
         return draft.corpus
+
+
+@cache
+def english_model() -> Model:
+    with resources.as_file(resources.files(__package__) / "english.annoport") as built_in:
+        return Model.load(built_in)
 
 
 def first_draft(

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 import regex
 
-from ..annotation import Model
-from ..annotation.model import ENGLISH
+from ..annotation.model import english_model
 from ..annotation.vocabulary import spelling
 from ..corpus import Corpus, Text
 from ..corpus.layers import ARGUMENTS, ENTITIES, given
@@ -37,11 +36,6 @@ _RESERVED_NAMES = ("input", "model", "usage", "spelling", "grammar", "examples",
 _COMPLETE = 0.95
 _SAMPLE_WORDS = 3000
 _COMMON_WORDS = 100
-
-
-@cache
-def english_model() -> Model:
-    return Model.load(ENGLISH)
 
 
 def source_names(sources: Sequence[Text | Corpus]) -> list[str]:
