@@ -11,11 +11,12 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from ..corpus import NO_HEAD, UNKNOWN, Column, Corpus, Frame, Multiword, Text
+from ..corpus.column import composed
 from ..corpus.frame import NO_SPACE
 from ..corpus.layers import ENTITIES, fill, given
 from ..runtime import AnnoportError, InputError, Runtime
 from ..runtime.arrays import Bools, Ints, group_sums, offsets_of
-from ..segmentation.words import BREAK, clean, composed
+from ..segmentation.words import BREAK, clean
 
 CONFIDENCE = 0.9  # These tools state none. A mark below 1 keeps their output from being taken for gold.
 MAX_SEGMENT_CHARACTERS = 1_000_000

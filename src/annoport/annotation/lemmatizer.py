@@ -12,11 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus import UNKNOWN, Column, Corpus
+from ..corpus.column import composed
 from ..corpus.evidence import best_options
 from ..formats.model_file import State, require
 from ..runtime import Runtime
 from ..runtime.arrays import Ints
-from ..segmentation.words import composed
 from .draft import Draft
 
 _LONGEST_ENDING = 6

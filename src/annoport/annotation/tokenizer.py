@@ -10,7 +10,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..corpus import UNKNOWN, Column, Corpus
-from ..corpus.column import fold
+from ..corpus.column import composed, fold
 from ..corpus.evidence import Votes
 from ..corpus.frame import NO_SPACE, has_space_after
 from ..formats.model_file import State, require, require_labels
@@ -21,7 +21,7 @@ from ..runtime import Runtime
 from ..runtime.arrays import Bools, Ints, offsets_of, owners
 from ..segmentation import Rules, SplitToken
 from ..segmentation.sentences import possible_ends, space_after
-from ..segmentation.words import BREAK, composed, is_unspaced, split_chunk
+from ..segmentation.words import BREAK, is_unspaced, split_chunk
 from . import templates
 from .vocabulary import shape, spelling
 

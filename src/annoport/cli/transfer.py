@@ -42,13 +42,14 @@ def transfer(
 
     engine = {"translate_with": translate_with, "language": language, "cache": cache}
     job |= {"sources": sources or (), "output": output, "induced_tags": induced_tags}
-    if len(targets) > 1 and (any(engine.values()) or any(job.pop("knowledge").files())):
+    knowledge = job.pop("knowledge")
+    if len(targets) > 1 and (any(engine.values()) or any(knowledge.files())):
         raise BadParameter("engines, gold, word lists and the like are for one language; give one TARGET with them")
     with shown_progress(quiet) as progress:
         if len(targets) > 1:
             _many(targets, progress, job)
         else:
-            _one(targets[0], progress, job | engine)
+            _one(targets[0], progress, job | engine | {"knowledge": knowledge})
 
 
 def _one(target: str, progress: "annoport.Progress", job: dict[str, Any]) -> None:

@@ -15,6 +15,11 @@ from ..runtime.arrays import Bools, Ints
 UNKNOWN = "_"
 
 
+def composed(text: str) -> str:
+    """With accents composed (NFC), and as a plain string even if `text` is of a subclass."""
+    return unicodedata.normalize("NFC", str(text))
+
+
 def fold(form: str) -> str:
     """The spelling under which models know a word: lower case, composed accents, a plain apostrophe."""
     return unicodedata.normalize("NFC", form.lower()).replace("’", "'")

@@ -30,7 +30,6 @@ _Row = TypeVar("_Row")
 _Parser: TypeAlias = Callable[[list[str], str, Problems, int], tuple[Corpus, set[int]]]
 
 _BYTES_A_WORD = 6
-_HEAD_LINES = 100  # Enough to tell what kind of file it is.
 _LAYOUT_LINES = 200_000
 _LONGEST_BLOCK = 1_000_000  # Lines. A file with no blank lines is cut all the same, for its parser to refuse.
 _ANY_COUNT = 10**9  # Of records, until the whole file's is known.
@@ -156,10 +155,8 @@ def _column_text(rows: Sequence[tuple[int, str | None, list[str]]], name: str) -
 
 
 def _plain_texts(lines: Iterator[str], name: str, problems: Problems, words: int) -> Iterator[Text]:
-    head, first = list(islice(lines, _HEAD_LINES)), 1
-    plain.parse_lines(head, name, problems)
-    for run in _runs_of_rows(chain(head, lines), _size, words * _BYTES_A_WORD):
-        plain.refuse_ranges(run, name, first)
+    first = 1
+    for run in _runs_of_rows(plain.checked_lines(lines, name, problems), _size, words * _BYTES_A_WORD):
         yield Text(run, name=name, lines=range(first, first + len(run)))
         first += len(run)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ..corpus import Corpus, Text
 from ..runtime import InputError, Problems
 from .ebible import RANGE
 
 _SAMPLE = 20
+_RUN_LINES = 100  # Enough to tell what kind of file it is.
 _KEYED_LINE = re.compile(r"(?:\S+ ){0,3}(?=\S*\d)\S+\t[^\t]+")
 _TAGGED_LINE = re.compile(r"(?:\S+(?: +\S+){0,3} +|(?:[^\t]+\t){1,4})(?:O|[BIESLUM]-\S+)")
 VERSE_LINE = re.compile(r"([A-Z\d][A-Z]{2} \d{1,3}:\d{1,3}(?:-\d{1,3})?)(?: +|$)(.*)")
@@ -27,11 +29,21 @@ def parse_lines(lines: list[str], name: str, problems: Problems | None = None) -
     for layout, kind, format in _COLUMNS:
         if len(rows) > 2 and all(layout.fullmatch(line) for line in rows):
             raise InputError(name, f"has a column of {kind}; name it .{format} or use --format {format}")
-    refuse_ranges(lines, name)
+    _refuse_ranges(lines, name)
     return Text(lines, name=name)
 
 
-def refuse_ranges(lines: list[str], name: str, first_line: int = 1) -> None:
+def checked_lines(lines: Iterator[str], name: str, problems: Problems) -> Iterator[str]:
+    """A stream of lines, under the checks of `parse_lines`."""
+    parse_lines(run := list(islice(lines, _RUN_LINES)), name, problems)
+    first = 1
+    while run:
+        yield from run
+        first, run = first + len(run), list(islice(lines, _RUN_LINES))
+        _refuse_ranges(run, name, first)
+
+
+def _refuse_ranges(lines: list[str], name: str, first_line: int = 1) -> None:
     """Such a Bible would pair wrongly without its references."""
     for number, line in enumerate(lines, first_line):
         if RANGE in line and line.strip() == RANGE:

@@ -1,6 +1,5 @@
 """Translations against one or more references, with paired tests against a baseline."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property, partial
@@ -10,6 +9,7 @@ import numpy as np
 import regex
 
 from ..corpus import Text
+from ..corpus.column import composed
 from ..runtime import AnnoportError, InputError
 from ..runtime.arrays import Floats
 from ..runtime.tabular import Table, Tabular
@@ -94,7 +94,7 @@ def score_translation(
 
 
 def _composed(text: Text) -> Text:
-    return replace(text, segments=[unicodedata.normalize("NFC", segment) for segment in text.segments])
+    return replace(text, segments=list(map(composed, text.segments)))
 
 
 def _scored(metric: _Metric, system: Text, baseline: Text | None, bootstrap: Bootstrap) -> TranslationScore:

@@ -9,10 +9,9 @@ import numpy as np
 from scipy import sparse
 
 from ..corpus import Column, Corpus
-from ..corpus.column import fold
+from ..corpus.column import composed, fold
 from ..corpus.evidence import Evidence, vote_matrix
 from ..runtime.arrays import Bools
-from ..segmentation.words import composed
 from .source import Source
 
 _UNINFLECTED = ("ADP", "ADV", "CCONJ", "INTJ", "NUM", "PART", "PUNCT", "SCONJ", "SYM", "X")

@@ -7,8 +7,9 @@ from typing import Any
 
 from lark import Token, Tree
 
+from ..corpus.column import composed
 from .expressions import compile_expression, unquoted
-from .scope import Scope, Writing, as_number, composed
+from .scope import Scope, Writing, as_number
 from .syntax import (
     Block,
     Clause,

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..corpus import UNKNOWN, Column, Corpus
+from ..corpus.column import composed
 from ..corpus.frame import item_value
 from ..corpus.layers import COLUMN_LAYERS, given
 from ..runtime.arrays import Bools, Ints, offsets_of, owners
-from .scope import composed
 
 UNDEFINED = "__undefined__"
 ANCHOR_FORM = "__0__"

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..corpus.column import composed
 from ..runtime import AnnoportError
 from ..runtime.arrays import Bools, Ints
 from ..runtime.tabular import Table, Tabular
@@ -15,7 +16,7 @@ from . import syntax
 from .conditions import Compiler, Rows
 from .graph import UNDEFINED, Values
 from .matcher import Planner
-from .scope import as_number, composed
+from .scope import as_number
 
 MAX_GROUPS = 2_000_000
 _PENDING_ROWS = 2**20

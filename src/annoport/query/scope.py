@@ -1,7 +1,6 @@
 """The names of a block: which nodes and edges there are, and in which language each node is."""
 
 import math
-import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -9,6 +8,7 @@ from typing import Any, cast
 import regex
 from lark import Token, Tree
 
+from ..corpus.column import composed
 from ..runtime.errors import excerpt
 from .errors import RequestError
 from .syntax import Block, Clause, Distance, Edge, Feature, Label, Meta, Side, Term
@@ -47,10 +47,6 @@ class Writing:
 
     def source_advice(self) -> str:
         return f"choose from {', '.join(self.sources)}" if self.sources else "only a `transfer` folder has sources"
-
-
-def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", str(text))
 
 
 def as_number(text: str) -> float:

@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..corpus import UNKNOWN, Column, Corpus, Frame, Multiword, Text
+from ..corpus.column import composed
 from ..corpus.frame import NO_SPACE
 from ..runtime.arrays import Bools, Ints, offsets_of, take_groups
 from .rules import Rules, SplitToken
 from .sentences import with_long_sentences_cut
-from .words import BREAK, as_written, clean, composed
+from .words import BREAK, as_written, clean
 
 
 def split_on_spaces(text: Text) -> Corpus:

@@ -8,6 +8,8 @@ from itertools import accumulate, pairwise
 import regex
 from icu4py.breakers import WordBreaker
 
+from ..corpus.column import composed
+
 # Marks a break that has no space. No reader lets this character through.
 BREAK = "\0"
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -43,10 +45,6 @@ def clean(segment: str) -> str:
     if segment.isprintable():
         return segment
     return _CONTROL.sub(" ", _INVISIBLE.sub("", segment)).replace("\u200b", BREAK)
-
-
-def composed(text: str) -> str:
-    return unicodedata.normalize("NFC", text)
 
 
 def as_written(tokens: Sequence[str], written: str) -> Sequence[str]:

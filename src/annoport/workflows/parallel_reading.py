@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,6 @@ Splitter = Callable[[Text | Corpus], Corpus]
 
 BLOCK_SIZE = 2**25  # In characters: about 120,000 pairs of sentences.
 _PAIR_COST = 64  # In characters, so that a block of tiny pairs is not huge.
-_HEAD_LINES = 100  # Enough to tell what kind of file it is.
 
 
 class ParallelReader(NamedTuple):
@@ -64,12 +63,7 @@ class ParallelReader(NamedTuple):
         return blocks
 
     def _lines(self, path: str, problems: Problems) -> Iterator[str]:
-        lines, name, first = stream_lines(path, self.reader.encoding), display_name(path), 1
-        plain.parse_lines(run := list(islice(lines, _HEAD_LINES)), name, problems)
-        while run:
-            plain.refuse_ranges(run, name, first)
-            yield from run
-            first, run = first + len(run), list(islice(lines, _HEAD_LINES))
+        return plain.checked_lines(stream_lines(path, self.reader.encoding), display_name(path), problems)
 
     def _read_whole(self, source: TextLike, target: TextLike | None) -> tuple[Text | Corpus, Text | Corpus]:
         texts = [

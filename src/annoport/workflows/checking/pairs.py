@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...corpus import Corpus, ParallelText
+from ...corpus.column import composed
 from ...runtime import Runtime
 from ...runtime.arrays import Ints
-from ...segmentation.words import composed
 from .result import ERROR, Finding, Paired
 from .segments import fingerprints, line_of, place_of, remark, segment_sums
 
